@@ -1,0 +1,1 @@
+"""Linkers: the built-in ones and one module per wrapped tool."""

@@ -1,0 +1,77 @@
+"""Array types, and the few array helpers that several subpackages need."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.float64]
+Bools = NDArray[np.bool_]
+
+F = TypeVar("F", bound=Callable[..., Any])
+T = TypeVar("T")
+
+_ROWS_PER_TASK = 20_000
+
+
+def kernel(function: F) -> F:
+    """Compile a loop with numba. It is cached on disk, and releases the GIL so that threads can share it."""
+    from numba import njit
+
+    return cast(F, njit(cache=True, nogil=True, error_model="numpy")(function))
+
+
+def in_threads(work: Callable[[int], T], tasks: int) -> list[T]:
+    """Run `work(0)` to `work(tasks - 1)` on the cores that this process may use, keeping their order."""
+    if tasks <= 1:
+        return [work(task) for task in range(tasks)]
+    from numba import config
+
+    # joblib lowers this setting in its workers, so nested work does not oversubscribe the cores.
+    with ThreadPoolExecutor(config.NUMBA_NUM_THREADS) as pool:
+        return list(pool.map(work, range(tasks)))
+
+
+def in_chunks(work: Callable[[slice], T], rows: int) -> list[T]:
+    """Run `work` on consecutive slices of `rows` rows, in threads. There is always at least one slice."""
+    size = _ROWS_PER_TASK
+    return in_threads(lambda task: work(slice(task * size, (task + 1) * size)), max(1, -(-rows // size)))
+
+
+def ranges(starts: Ints, lengths: Ints) -> Ints:
+    """Concatenate `arange(start, start + length)` for each start and length."""
+    ends = np.cumsum(lengths)
+    return np.repeat(starts - (ends - lengths), lengths) + np.arange(ends[-1] if len(ends) else 0)
+
+
+def scramble(values: Array) -> NDArray[np.uint64]:
+    """Map integers one to one onto well-spread 64-bit keys (the SplitMix64 finaliser)."""
+    keys = values.astype(np.uint64)
+    for shift, multiplier in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
+        keys ^= keys >> np.uint64(shift)
+        keys *= np.uint64(multiplier)
+    return keys ^ (keys >> np.uint64(31))
+
+
+def row_keys(codes: Ints) -> NDArray[np.uint64]:
+    """One 64-bit key per row of integer codes: equal rows get equal keys."""
+    multipliers = scramble(np.arange(1, codes.shape[1] + 1)) | np.uint64(1)
+    return codes.astype(np.uint64) @ multipliers
+
+
+def first_rows(groups: Ints, count: int) -> Ints:
+    """The first row of each of `count` groups, given each row's group."""
+    first = np.empty(count, np.int64)
+    first[groups[::-1]] = np.arange(len(groups) - 1, -1, -1)
+    return first
+
+
+def at_or_above(scores: Floats, thresholds: Floats, weights: Array | None = None) -> Floats:
+    """The number, or total weight, of the scores at or above each of the ascending thresholds."""
+    passed = np.searchsorted(thresholds, scores, side="right")
+    totals = np.bincount(passed, weights, minlength=len(thresholds) + 1)
+    return np.cumsum(totals[::-1], dtype=np.float64)[::-1][1:]

@@ -1,0 +1,1 @@
+"""Draw decoys, run the linker, and turn what it returned into a result."""

@@ -1,0 +1,99 @@
+"""Base classes for linker and synthesiser plugins."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar, cast
+
+import numpy as np
+import pandas as pd
+import pydantic
+
+from fdrbench.arrays import Ints
+from fdrbench.errors import InputError
+from fdrbench.fields import Field
+
+if TYPE_CHECKING:
+    from fdrbench.matching.comparer import Comparer
+
+LinkFunction = Callable[[pd.DataFrame, pd.DataFrame], pd.DataFrame]
+SampleFunction = Callable[[pd.DataFrame, int, np.random.Generator], pd.DataFrame]
+
+
+class Options(pydantic.BaseModel):
+    """A plugin's options. Subclass it to declare some; unknown names are refused."""
+
+    model_config = pydantic.ConfigDict(extra="forbid", frozen=True, arbitrary_types_allowed=True)
+
+
+OptionsT = TypeVar("OptionsT", bound=Options)
+
+
+class Plugin(Generic[OptionsT]):
+    """What linkers and synthesisers share. The first line of a plugin's docstring describes it to users."""
+
+    options_model: ClassVar[type[Options]] = Options
+
+    def __init__(self, fields: Sequence[Field], options: Mapping[str, Any] | None = None, seed: int = 0) -> None:
+        self.fields = tuple(fields)
+        self.seed = seed
+        try:
+            self.options = cast(OptionsT, self.options_model.model_validate(dict(options or {})))
+        except pydantic.ValidationError as error:
+            raise InputError("\n".join(map(self._explain, error.errors()))) from None
+
+    @classmethod
+    def unavailable(cls) -> str | None:
+        """Why the plugin cannot run here and the command that fixes it, or None if it is ready."""
+        return None
+
+    def _explain(self, problem: Mapping[str, Any]) -> str:
+        name, owner = ".".join(map(str, problem["loc"])), type(self).__name__
+        if problem["type"] != "extra_forbidden":
+            return f"Option {name!r} of {owner}: {problem['msg']}."
+        known = ", ".join(self.options_model.model_fields)
+        return f"Unknown option {name!r} for {owner}; {f'choose from {known}' if known else 'it takes none'}."
+
+
+class Linker(Plugin[OptionsT], ABC):
+    """A linker plugin. It is built once, then called for the decoy-free run and for each repeat."""
+
+    #: Whether the harness keeps at most one link per record when the user does not say.
+    one_to_one: ClassVar[bool] = False
+
+    @abstractmethod
+    def __call__(self, a: pd.DataFrame, b: pd.DataFrame) -> pd.DataFrame:
+        """Return `a_row`, `b_row` and `probability` (or `weight`, on any scale), by row position."""
+
+    def reuse(self, comparer: "Comparer") -> None:
+        """Accept the run's memory of comparisons. Using it must give the same result as a fresh run."""
+
+    def describe(self) -> dict[str, Any]:
+        """What the last call fitted, as JSON-ready data with no field values."""
+        return {}
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Decoys, with the row that each value came from: one column per field, -1 where there is no donor."""
+
+    records: pd.DataFrame
+    donors: Ints | None = None
+
+
+class Synthesiser(Plugin[OptionsT], ABC):
+    """A synthesiser plugin. It is fitted once, then sampled for each repeat."""
+
+    @abstractmethod
+    def fit(self, records: pd.DataFrame) -> None:
+        """Learn the linking fields of the larger file."""
+
+    @abstractmethod
+    def sample(self, size: int, rng: np.random.Generator) -> Sample:
+        """Draw `size` decoys, taking all randomness from `rng`."""
+
+
+def from_donors(records: pd.DataFrame, donors: Ints) -> Sample:
+    """Build decoys by taking each field's value from its donor row."""
+    columns = {name: records[name].take(donors[:, k]).reset_index(drop=True) for k, name in enumerate(records)}
+    return Sample(pd.DataFrame(columns), donors)

@@ -1,0 +1,1 @@
+"""Results: their tables, figures, report and saved form."""

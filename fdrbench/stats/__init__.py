@@ -1,0 +1,1 @@
+"""The statistics, as pure functions on arrays."""

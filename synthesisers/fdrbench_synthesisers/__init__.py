@@ -1,0 +1,1 @@
+"""Decoy synthesisers, one per module."""
