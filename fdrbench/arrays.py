@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar, cast
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
@@ -75,3 +76,8 @@ def at_or_above(scores: Floats, thresholds: Floats, weights: Array | None = None
     passed = np.searchsorted(thresholds, scores, side="right")
     totals = np.bincount(passed, weights, minlength=len(thresholds) + 1)
     return np.cumsum(totals[::-1], dtype=np.float64)[::-1][1:]
+
+
+def value_ranks(frame: pd.DataFrame) -> Ints:
+    """Each value's rank among its column's distinct values, from 1. Missing values are 0."""
+    return np.column_stack([pd.factorize(frame[name], sort=True)[0] + 1 for name in frame]).astype(np.int32)

@@ -39,11 +39,14 @@ class Files:
     def describe(self) -> dict[str, dict[str, int | str]]:
         """Each file's size, and a hash of its linking fields that holds no value."""
         return {
-            side: {"records": len(frame), "sha256": _digest(frame)} for side, frame in (("a", self.a), ("b", self.b))
+            side: {"records": len(frame), "sha256": _digest(frame)}
+            for side, frame in (("a", self.a), ("b", self.b))
         }
 
 
-def load_files(a: Source, b: Source, fields: FieldsLike, truth: TruthLike = None) -> tuple[Files, Truth | None]:
+def load_files(
+    a: Source, b: Source, fields: FieldsLike, truth: TruthLike = None
+) -> tuple[Files, Truth | None]:
     """Read and type the two files. Labels come back apart from them, so that no plugin can meet them."""
     parsed = parse_fields(fields)
     tables = {"File A": read_table(a, "File A"), "File B": read_table(b, "File B")}
@@ -51,7 +54,9 @@ def load_files(a: Source, b: Source, fields: FieldsLike, truth: TruthLike = None
     typed: tuple[dict[str, object], ...] = ({}, {})
     for field in parsed:
         try:
-            columns = harmonise(field, [find_column(table, field.name, label) for label, table in tables.items()])
+            columns = harmonise(
+                field, [find_column(table, field.name, label) for label, table in tables.items()]
+            )
         except InputError as error:
             problems.append(str(error))
             continue

@@ -10,8 +10,8 @@ import pandas as pd
 import pydantic
 
 from fdrbench.arrays import Ints
-from fdrbench.errors import InputError
 from fdrbench.fields import Field
+from fdrbench.validation import validated
 
 if TYPE_CHECKING:
     from fdrbench.matching.comparer import Comparer
@@ -34,25 +34,17 @@ class Plugin(Generic[OptionsT]):
 
     options_model: ClassVar[type[Options]] = Options
 
-    def __init__(self, fields: Sequence[Field], options: Mapping[str, Any] | None = None, seed: int = 0) -> None:
+    def __init__(
+        self, fields: Sequence[Field], options: Mapping[str, Any] | None = None, seed: int = 0
+    ) -> None:
         self.fields = tuple(fields)
         self.seed = seed
-        try:
-            self.options = cast(OptionsT, self.options_model.model_validate(dict(options or {})))
-        except pydantic.ValidationError as error:
-            raise InputError("\n".join(map(self._explain, error.errors()))) from None
+        self.options = cast(OptionsT, validated(self.options_model, options or {}, type(self).__name__))
 
     @classmethod
     def unavailable(cls) -> str | None:
         """Why the plugin cannot run here and the command that fixes it, or None if it is ready."""
         return None
-
-    def _explain(self, problem: Mapping[str, Any]) -> str:
-        name, owner = ".".join(map(str, problem["loc"])), type(self).__name__
-        if problem["type"] != "extra_forbidden":
-            return f"Option {name!r} of {owner}: {problem['msg']}."
-        known = ", ".join(self.options_model.model_fields)
-        return f"Unknown option {name!r} for {owner}; {f'choose from {known}' if known else 'it takes none'}."
 
 
 class Linker(Plugin[OptionsT], ABC):
@@ -95,5 +87,7 @@ class Synthesiser(Plugin[OptionsT], ABC):
 
 def from_donors(records: pd.DataFrame, donors: Ints) -> Sample:
     """Build decoys by taking each field's value from its donor row."""
-    columns = {name: records[name].take(donors[:, k]).reset_index(drop=True) for k, name in enumerate(records)}
+    columns = {
+        name: records[name].take(donors[:, k]).reset_index(drop=True) for k, name in enumerate(records)
+    }
     return Sample(pd.DataFrame(columns), donors)

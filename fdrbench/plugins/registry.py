@@ -109,7 +109,9 @@ def _make(
                 raise PluginError(f"The {role} {name!r} cannot run: {problem}")
             return choice(fields, options, seed)
     if options:
-        raise InputError(f"The {role} {name!r} is not a plugin class, so it takes no options; bind them to it.")
+        raise InputError(
+            f"The {role} {name!r} is not a plugin class, so it takes no options; bind them to it."
+        )
     if isinstance(choice, Plugin):
         return choice
     if not callable(choice):

@@ -1,0 +1,15 @@
+"""The built-in linker that knows each record has at most one partner."""
+
+from fdrbench.arrays import Floats
+from fdrbench.matching.beliefs import fit_beliefs
+from fdrbench.matching.comparer import Comparison
+from fdrbench.matching.model import Model
+from fdrbench_adapters.fs import FellegiSunter
+
+
+class Bipartite(FellegiSunter):
+    """Posterior probabilities under the one-to-one constraint, on the comparisons of fs."""
+
+    def _fit(self, comparison: Comparison) -> tuple[Model, Floats]:
+        model, beliefs = fit_beliefs(comparison, self.options.term_frequencies)
+        return model, beliefs.probability

@@ -1,0 +1,107 @@
+"""Link probabilities when each record has at most one partner, by belief propagation.
+
+See Williams and Lau (2014), Approximate evaluation of marginal association probabilities with belief
+propagation. It is exact where the candidates form no loops.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from fdrbench.arrays import Floats, Ints, kernel
+from fdrbench.matching.comparer import Comparison
+from fdrbench.matching.counts import level_totals
+from fdrbench.matching.model import (
+    PRIOR_MATCHES,
+    Model,
+    fit_model,
+    likelihood_ratios,
+    maximise,
+    starting_m,
+    value_frequencies,
+)
+
+_TOLERANCE = 1e-3
+_MOST_ROUNDS = 100
+_SWEEPS_PER_ROUND = 2
+
+
+@dataclass(frozen=True)
+class Beliefs:
+    """The posterior of each candidate pair of rows, for any one pair of their records."""
+
+    probability: Floats
+    #: The chance that the pair's small record is free, were the large record not there.
+    available: Floats
+    #: For each small row, the chance that a record of it has no partner.
+    unmatched: Floats
+
+
+def propagate(
+    rows: tuple[Ints, Ints],
+    counts: tuple[Ints, Ints],
+    odds: Floats,
+    sweeps: int,
+    start: Beliefs | None = None,
+) -> Beliefs:
+    """Pass messages between (small, large) rows. `odds` favour a pair over both its records being single."""
+    (small_row, large_row), (small_counts, large_counts) = rows, counts
+    small_row, large_row = small_row.astype(np.int64, copy=False), large_row.astype(np.int64, copy=False)
+    rivals_of_small, rivals_of_large = large_counts[large_row], small_counts[small_row]
+    small_free = np.ones(len(odds)) if start is None else start.available
+    for _ in range(sweeps):
+        large_free, large_single = _cavities(large_row, odds, small_free, rivals_of_large, len(large_counts))
+        from_large = odds * small_free * large_single[large_row]
+        small_free, small_single = _cavities(small_row, odds, large_free, rivals_of_small, len(small_counts))
+    # The two views agree at convergence. Short of it, the lower keeps each record's total within 1.
+    return Beliefs(
+        np.minimum(from_large, odds * large_free * small_single[small_row]), small_free, small_single
+    )
+
+
+def pairing_odds(comparison: Comparison, matches: float) -> float:
+    """The prior odds that two given single records are in fact a pair."""
+    return matches / ((comparison.small.records - matches + 1) * (comparison.large.records - matches + 1))
+
+
+def fit_beliefs(comparison: Comparison, term_frequencies: bool = True) -> tuple[Model, Beliefs]:
+    """Refit the Fellegi-Sunter model by EM under the one-to-one constraint."""
+    model, beliefs = fit_model(comparison), None
+    frequencies = value_frequencies(comparison) if term_frequencies else None
+    rows = comparison.small_row.astype(np.int64), comparison.large_row
+    counts = comparison.small.counts, comparison.large.counts
+    pattern, patterns = comparison.patterns
+    totals, most = level_totals(comparison), min(map(np.sum, counts))
+    prior = starting_m(model.fields) * (most if model.restrained else PRIOR_MATCHES)
+    model = replace(model, matches=min(model.matches, 0.8 * most), iterations=0, converged=False)
+    while not model.converged and model.iterations < _MOST_ROUNDS:
+        odds = likelihood_ratios(comparison, model, frequencies) * pairing_odds(comparison, model.matches)
+        beliefs = propagate(rows, counts, odds, _SWEEPS_PER_ROUND, beliefs)
+        matched = np.bincount(pattern, beliefs.probability * comparison.copies).astype(np.float64)
+        m, u = maximise(patterns, matched, totals, prior)
+        change = max(np.abs(m - model.m).max(), abs(matched.sum() - model.matches) / most)
+        model = replace(
+            model,
+            m=m,
+            u=u,
+            matches=matched.sum(),
+            iterations=model.iterations + 1,
+            converged=bool(change < _TOLERANCE),
+        )
+    odds = likelihood_ratios(comparison, model, frequencies) * pairing_odds(comparison, model.matches)
+    return model, propagate(rows, counts, odds, 5 * _SWEEPS_PER_ROUND, beliefs)
+
+
+@kernel
+def _cavities(row: Ints, odds: Floats, free: Floats, rivals: Ints, rows: int) -> tuple[Floats, Floats]:
+    """The chance that a row's record is single: without each one of its pairs, and with them all."""
+    # Odds span dozens of powers of ten. Holding each row's largest term apart avoids subtracting it.
+    largest, rest = np.zeros(rows), np.ones(rows)
+    for pair in range(len(row)):
+        term, r = odds[pair] * free[pair], row[pair]
+        rest[r] += term * (rivals[pair] - 1) + min(term, largest[r])
+        largest[r] = max(term, largest[r])
+    without = np.empty(len(row))
+    for pair in range(len(row)):
+        without[pair] = 1 / (rest[row[pair]] + (largest[row[pair]] - odds[pair] * free[pair]))
+    return without, 1 / (rest + largest)

@@ -1,0 +1,143 @@
+"""Automatic candidates: each row's most promising neighbours in several sort orders of the indexed file.
+
+A row's candidates depend only on that row and the indexed file. So decoys are searched exactly as real
+records are, and comparisons can be remembered from one run to the next.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from fdrbench.arrays import Array, Floats, Ints, in_chunks, in_threads, kernel
+from fdrbench.matching.levels import DIFFERENT, unequal_level
+from fdrbench.matching.orderings import choose_orderings
+from fdrbench.matching.rows import Rows
+from fdrbench.matching.vocabulary import Vocabulary
+
+_WINDOW = 8
+_MOST_KEPT = 16
+# A first, lenient match weight in bits decides which neighbours get a full comparison.
+_LEAST_ODDS = -9.0
+_DISAGREEMENT = -1.5
+_MOST_FOR_SIMILAR = 4.0
+
+
+class NeighbourIndex:
+    """The indexed file's distinct rows, sorted in each of a few field orders."""
+
+    def __init__(
+        self, rows: Rows, traits: Ints, vocabularies: Sequence[Vocabulary], kinds: Ints, reach: Ints
+    ) -> None:
+        self._rows, self._traits, self._vocabularies = rows, traits, vocabularies
+        self._kinds, self._reach = kinds, reach
+        counts = [rows.value_counts(k, len(vocabulary)) for k, vocabulary in enumerate(vocabularies)]
+        self._gains = [np.log2(rows.records / np.maximum(count, 1)) for count in counts]
+        bits = np.array([-np.log2(((count / rows.records) ** 2).sum()) for count in counts])
+        self._orderings = choose_orderings(bits, np.log2(len(rows) / _WINDOW))
+        keys = self._sort_keys(rows.codes)
+        self._order = np.argsort(keys, axis=1, kind="stable").astype(np.int32)
+        self._sorted = np.take_along_axis(keys, self._order, axis=1)
+        self._equal_rows = pd.Index(rows.keys)
+
+    def search(self, codes: Ints, keys: Array, traits: Ints) -> tuple[Ints, Ints]:
+        """Candidate pairs as (indexed row, position in `codes`), grouped by the second."""
+        sort_keys = self._sort_keys(codes)
+
+        def locate(ordering: int) -> Ints:
+            # Looking keys up in ascending order keeps the searches in cache.
+            order = np.argsort(sort_keys[ordering])
+            places = np.empty(len(codes), np.int32)
+            places[order] = np.searchsorted(self._sorted[ordering], sort_keys[ordering, order])
+            return places
+
+        places = np.column_stack(in_threads(locate, len(self._orderings)))
+        # Values that the indexed file lacks are as rare as its missing values would be if it had none.
+        unseen = np.log2(self._rows.records)
+        gains = np.column_stack(
+            [np.append(gain, unseen).take(codes[:, k], mode="clip") for k, gain in enumerate(self._gains)]
+        )
+        twin = self._equal_rows.get_indexer(keys)
+
+        def search_chunk(part: slice) -> Ints:
+            return _best_neighbours(
+                places[part],
+                twin[part],
+                gains[part],
+                self._order,
+                (self._rows.codes, codes[part]),
+                (self._traits, traits[part]),
+                self._kinds,
+                self._reach,
+                min(unseen, float(sum(gain[1:].max(initial=0) for gain in self._gains))) + _LEAST_ODDS,
+            )
+
+        best = np.concatenate(in_chunks(search_chunk, len(codes)))
+        found = best >= 0
+        return best[found], np.repeat(np.arange(len(codes)), found.sum(axis=1))
+
+    def _sort_keys(self, codes: Ints) -> Array:
+        """For each ordering, the rows' value ranks packed into 64 bits, leading fields first."""
+        ranks = [
+            vocabulary.ranks[codes[:, k]].astype(np.uint64) for k, vocabulary in enumerate(self._vocabularies)
+        ]
+        keys = np.zeros((len(self._orderings), len(codes)), np.uint64)
+        for key, ordering in zip(keys, self._orderings, strict=True):
+            room = 64
+            for k in ordering:
+                room -= self._vocabularies[k].rank_bits
+                key |= ranks[k] << np.uint64(room) if room >= 0 else ranks[k] >> np.uint64(-room)
+                if room <= 0:
+                    break
+        return keys
+
+
+@kernel
+def _best_neighbours(
+    places: Ints,
+    twin: Ints,
+    gains: Floats,
+    order: Ints,
+    codes: tuple[Ints, Ints],
+    traits: tuple[Ints, Ints],
+    kinds: Ints,
+    reach: Ints,
+    least: float,
+) -> Ints:
+    best = np.full((len(places), _MOST_KEPT), -1, np.int32)
+    weights = np.empty(_MOST_KEPT)
+    seen = np.full(order.shape[1], -1, np.int32)
+    indexed, query = codes
+    indexed_traits, query_traits = traits
+    for j in range(len(places)):
+        weights[:] = least
+        if twin[j] >= 0:
+            best[j, 0], weights[0], seen[twin[j]] = twin[j], np.inf, j
+        for ordering in range(places.shape[1]):
+            place = places[j, ordering]
+            for position in range(max(place - _WINDOW, 0), min(place + _WINDOW, order.shape[1])):
+                i = order[ordering, position]
+                if seen[i] == j:
+                    continue
+                seen[i] = j
+                weight = 0.0
+                for k in range(len(kinds)):
+                    if indexed[i, k] == 0 or query[j, k] == 0:
+                        continue
+                    if indexed[i, k] == query[j, k]:
+                        weight += gains[j, k]
+                    elif (
+                        kinds[k] == 0
+                        or unequal_level(kinds[k], indexed_traits[i, k], query_traits[j, k], reach[k])
+                        == DIFFERENT
+                    ):
+                        weight += _DISAGREEMENT
+                    else:
+                        weight += max(min(gains[j, k] - 3, _MOST_FOR_SIMILAR), _DISAGREEMENT)
+                slot = _MOST_KEPT - 1
+                if weight > weights[slot]:
+                    while slot > 0 and weights[slot - 1] < weight:
+                        weights[slot], best[j, slot] = weights[slot - 1], best[j, slot - 1]
+                        slot -= 1
+                    weights[slot], best[j, slot] = weight, i
+    return best

@@ -1,0 +1,195 @@
+"""Compare files with one indexed file, remembering the work for rows that come again."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from fdrbench.arrays import Array, Floats, Ints, first_rows, in_threads, ranges, row_keys
+from fdrbench.fields import KINDS, Field
+from fdrbench.matching.blocking import blocked_pairs, refuse_past_limit
+from fdrbench.matching.candidates import NeighbourIndex
+from fdrbench.matching.levels import ALIKE, DIFFERENT, EQUAL, LEVEL_NAMES, LEVELS, MISSING, rough_levels
+from fdrbench.matching.rows import Rows
+from fdrbench.matching.vocabulary import Vocabulary
+
+Rules = tuple[tuple[int, ...], ...]
+
+_CHANCE_PAIRS = 300_000
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Candidate pairs of distinct rows, with each field's level of agreement."""
+
+    fields: tuple[Field, ...]
+    small: Rows
+    large: Rows
+    small_row: Ints
+    large_row: Ints
+    levels: Array
+    pattern_keys: Array
+    #: The number of value codes of each field.
+    values: tuple[int, ...]
+    #: For each field, the share of unequal values that reach each graded level by chance.
+    chance: Floats
+
+    @cached_property
+    def copies(self) -> Floats:
+        """How many pairs of records each pair of rows stands for."""
+        return self.small.counts[self.small_row] * self.large.counts[self.large_row].astype(np.float64)
+
+    @cached_property
+    def patterns(self) -> tuple[Ints, Array]:
+        """Each pair's pattern number, and the levels of each pattern."""
+        pattern, keys = pd.factorize(self.pattern_keys, sort=True)
+        return pattern, self.levels[first_rows(pattern, len(keys))]
+
+    def record_pairs(self, pairs: Ints) -> tuple[Ints, Ints, Ints]:
+        """Expand pairs of rows to (small record, large record, the pair that they came from)."""
+        refuse_past_limit(
+            int(self.copies[pairs].sum()),
+            "So many records are identical that linking gives",
+            "add a field that tells them apart",
+        )
+        small_row = self.small_row[pairs]
+        small, pairs = self.small.members(small_row), np.repeat(pairs, self.small.counts[small_row])
+        large_row = self.large_row[pairs]
+        repeats = self.large.counts[large_row]
+        return np.repeat(small, repeats), self.large.members(large_row), np.repeat(pairs, repeats)
+
+
+@dataclass(frozen=True)
+class _Memory:
+    """The candidates of the rows compared so far: row r owns pairs `starts[r]` to `starts[r + 1]`."""
+
+    keys: pd.Index
+    starts: Ints
+    small_row: Ints
+    levels: Array
+    pattern_keys: Array
+
+    def extended(self, more: "_Memory") -> "_Memory":
+        return _Memory(
+            self.keys.append(more.keys),
+            np.append(self.starts, more.starts[1:] + self.starts[-1]),
+            np.append(self.small_row, more.small_row),
+            np.concatenate([self.levels, more.levels]),
+            np.append(self.pattern_keys, more.pattern_keys),
+        )
+
+
+class Comparer:
+    """Compares files with `small`. Each distinct row is compared once, in whichever file it first appears."""
+
+    def __init__(self, small: pd.DataFrame, fields: Sequence[Field]) -> None:
+        self.small, self.fields = small, tuple(fields)
+        self._kinds = np.array([KINDS.index(field.kind) for field in fields])
+        self._memories: dict[Rules, _Memory] = {}
+
+    def compare(self, large: pd.DataFrame, rules: Rules = ()) -> Comparison:
+        """Compare the pairs that pass the blocking rules (field positions), or the automatic candidates."""
+        rows = self.rows_of(large)
+        memory = self._memories.get(rules) or self._compute(rows.codes, rows.keys, rules)
+        known = memory.keys.get_indexer(rows.keys)
+        if len(new := np.flatnonzero(known < 0)):
+            known[new] = len(memory.keys) + np.arange(len(new))
+            memory = memory.extended(self._compute(rows.codes[new], rows.keys[new], rules))
+        self._memories[rules] = memory
+        lengths = memory.starts[known + 1] - memory.starts[known]
+        pairs = ranges(memory.starts[known], lengths)
+        return Comparison(
+            self.fields,
+            self.rows,
+            rows,
+            memory.small_row[pairs],
+            np.repeat(np.arange(len(rows)), lengths),
+            memory.levels.take(pairs, axis=0),
+            memory.pattern_keys[pairs],
+            tuple(map(len, self._vocabularies)),
+            self._chance,
+        )
+
+    def rows_of(self, frame: pd.DataFrame) -> Rows:
+        """A file's distinct rows, in this comparer's codes."""
+        return Rows.from_codes(
+            [
+                vocabulary.encode(frame[field.name])
+                for field, vocabulary in zip(self.fields, self._vocabularies, strict=True)
+            ]
+        )
+
+    def levels(self, small_row: Ints, codes: Ints, row: Ints) -> Array:
+        """Each field's level, for pairs of a row of `small` and a row of `codes`."""
+        traits = (self._small_traits, self._traits(codes))
+        levels = rough_levels(
+            small_row.astype(np.int32),
+            row.astype(np.int64),
+            (self.rows.codes, codes),
+            traits,
+            self._kinds,
+            self._reach,
+        )
+        names = [k for k, field in enumerate(self.fields) if field.kind == "name"]
+
+        def look_closer(task: int) -> None:
+            k = names[task]
+            pairs = np.flatnonzero(levels[:, k] == ALIKE)
+            left, right = self.rows.codes[small_row[pairs], k], codes[row[pairs], k]
+            levels[pairs, k] = self._vocabularies[k].name_levels(left, right)
+
+        in_threads(look_closer, len(names))
+        return levels
+
+    @cached_property
+    def rows(self) -> Rows:
+        """The distinct rows of `small`."""
+        return Rows.from_codes([vocabulary.indexed_codes for vocabulary in self._vocabularies])
+
+    def _compute(self, codes: Ints, keys: Array, rules: Rules) -> _Memory:
+        if rules:
+            small_row, row = blocked_pairs(self.rows.codes, codes, rules)
+        else:
+            small_row, row = self._index.search(codes, keys, self._traits(codes))
+        levels = self.levels(small_row, codes, row)
+        starts = np.append(0, np.cumsum(np.bincount(row, minlength=len(codes))))
+        return _Memory(pd.Index(keys), starts, small_row, levels, row_keys(levels))
+
+    def _traits(self, codes: Ints) -> Ints:
+        return np.column_stack(
+            [vocabulary.traits[codes[:, k]] for k, vocabulary in enumerate(self._vocabularies)]
+        )
+
+    @cached_property
+    def _vocabularies(self) -> list[Vocabulary]:
+        return [Vocabulary(self.small[field.name], field.kind) for field in self.fields]
+
+    @cached_property
+    def _reach(self) -> Ints:
+        return np.array([vocabulary.reach for vocabulary in self._vocabularies])
+
+    @cached_property
+    def _small_traits(self) -> Ints:
+        return self._traits(self.rows.codes)
+
+    @cached_property
+    def _index(self) -> NeighbourIndex:
+        return NeighbourIndex(self.rows, self._small_traits, self._vocabularies, self._kinds, self._reach)
+
+    @cached_property
+    def _chance(self) -> Floats:
+        """Graded levels' chance rates, from a fixed sample of pairs within `small`."""
+        counts = np.zeros((len(self.fields), LEVELS))
+        for k, field in enumerate(self.fields):
+            counts[k, list(LEVEL_NAMES[field.kind])] = 0.5
+        if self._kinds.any():
+            size = (2, min(_CHANCE_PAIRS, self.rows.records**2))
+            left, right = self.rows.of_record[np.random.default_rng(0).integers(self.rows.records, size=size)]
+            counts += [
+                np.bincount(level, minlength=LEVELS) for level in self.levels(left, self.rows.codes, right).T
+            ]
+        counts[:, [MISSING, EQUAL]] = 0
+        counts[:, DIFFERENT] += 10
+        return counts / counts.sum(axis=1, keepdims=True)

@@ -1,0 +1,75 @@
+"""Counts of agreement patterns and levels, without a table of all pairs."""
+
+import numpy as np
+import pandas as pd
+
+from fdrbench.arrays import Array, Floats, Ints
+from fdrbench.matching.comparer import Comparison
+from fdrbench.matching.levels import DIFFERENT, EQUAL, MISSING
+from fdrbench.matching.rows import Rows
+
+_MOST_GROUPINGS = 256
+_MOST_GROUPED_ROWS = 10_000_000
+
+
+def pattern_counts(comparison: Comparison) -> tuple[Array, Floats]:
+    """Patterns and their counts: over all pairs where a few exact fields allow it, else over the candidates."""
+    if _countable(comparison):
+        counts = all_pair_counts(comparison.small, comparison.large)
+        return np.argwhere(counts > 0).astype(np.uint8), counts[counts > 0]
+    pattern, levels = comparison.patterns
+    return levels, np.bincount(pattern, comparison.copies).astype(np.float64)
+
+
+def all_pair_counts(small: Rows, large: Rows) -> Floats:
+    """Count all pairs by inclusion and exclusion: one axis per field, indexed by missing, equal or different.
+
+    Grouping the rows counts the pairs that are equal on some fields and present on others, whatever the
+    rest do. Differences of those counts give each exact pattern.
+    """
+    columns = np.concatenate([small.codes, large.codes]).T.copy()
+    in_small = np.append(small.counts, np.zeros(len(large))).astype(np.float64)
+    in_large = np.append(np.zeros(len(small)), large.counts)
+    has_missing = _has_missing(small, large)
+
+    def count(field: int, rows: Ints, group: Ints) -> Floats:
+        if field == len(columns):
+            return np.asarray(
+                np.bincount(group, in_small[rows]) @ np.bincount(group, in_large[rows]), np.float64
+            )
+        present = anything = count(field + 1, rows, group)
+        if has_missing[field]:
+            kept = columns[field, rows] > 0
+            rows, group = rows[kept], group[kept]
+            present = count(field + 1, rows, group)
+        values = columns[field, rows]
+        refined = group * (int(values.max(initial=0)) + 1) + values
+        equal = count(
+            field + 1, rows, refined if refined.max(initial=0) < len(rows) else pd.factorize(refined)[0]
+        )
+        return np.stack(
+            [{MISSING: anything - present, EQUAL: equal, DIFFERENT: present - equal}[n] for n in range(3)]
+        )
+
+    return count(0, np.arange(columns.shape[1]), np.zeros(columns.shape[1], np.int64))
+
+
+def level_totals(comparison: Comparison) -> Floats:
+    """How many of all pairs reach each level of each field. Graded levels are estimated, the rest exact."""
+    totals = comparison.chance.copy()
+    for k, values in enumerate(comparison.values):
+        small, large = (rows.value_counts(k, values)[1:] for rows in (comparison.small, comparison.large))
+        equal = small @ large
+        totals[k] *= small.sum() * large.sum() - equal
+        totals[k, EQUAL] = equal
+    return totals
+
+
+def _countable(comparison: Comparison) -> bool:
+    groupings = np.prod(2.0 + _has_missing(comparison.small, comparison.large))
+    exact = all(field.kind == "exact" for field in comparison.fields)
+    return exact and groupings <= min(_MOST_GROUPINGS, _MOST_GROUPED_ROWS / len(comparison.small))
+
+
+def _has_missing(small: Rows, large: Rows) -> Array:
+    return ~(small.codes.all(axis=0) & large.codes.all(axis=0))

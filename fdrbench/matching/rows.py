@@ -1,0 +1,44 @@
+"""A file's distinct rows. Records with equal values are compared once, however many there are."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from fdrbench.arrays import Array, Ints, first_rows, ranges, row_keys
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Distinct rows of value codes, how many records share each, and each record's row."""
+
+    codes: Ints
+    keys: Array
+    counts: Ints
+    of_record: Ints
+
+    @classmethod
+    def from_codes(cls, columns: list[Ints]) -> "Rows":
+        codes = np.column_stack(columns)
+        of_record, keys = pd.factorize(row_keys(codes))
+        return cls(codes[first_rows(of_record, len(keys))], keys, np.bincount(of_record), of_record)
+
+    def __len__(self) -> int:
+        return len(self.counts)
+
+    @property
+    def records(self) -> int:
+        return len(self.of_record)
+
+    def value_counts(self, field: int, values: int) -> Array:
+        """How many records hold each of a field's `values` codes."""
+        return np.bincount(self.codes[:, field], self.counts, minlength=values)
+
+    def members(self, rows: Ints) -> Ints:
+        """The records of each of these rows in turn."""
+        return self._by_row[ranges((np.cumsum(self.counts) - self.counts)[rows], self.counts[rows])]
+
+    @cached_property
+    def _by_row(self) -> Ints:
+        return np.argsort(self.of_record.astype(np.int64) * self.records + np.arange(self.records))

@@ -1,0 +1,76 @@
+"""Integer codes for one field's values, with what comparisons need to know about each value."""
+
+import numpy as np
+import pandas as pd
+
+from fdrbench.arrays import Array, Ints
+from fdrbench.fields import Kind
+from fdrbench.matching.levels import date_traits, fold, name_levels, name_traits
+
+
+class Vocabulary:
+    """Codes start from the indexed file's values and grow as other files bring new ones. Missing is 0."""
+
+    def __init__(self, column: pd.Series, kind: Kind) -> None:
+        self.kind = kind
+        positions, values = pd.factorize(column)
+        self.indexed_codes: Ints = (positions + 1).astype(np.int32)
+        self._values = values[:0]
+        self._step, self.reach = _number_scale(column) if kind == "number" else (1.0, 0)
+        self.traits: Ints = np.zeros(1, np.int64)
+        self._texts: Array = np.array([""], dtype=object)
+        self._lengths: Ints = np.zeros(1, np.int64)
+        keys = self._add(values)
+        order = np.argsort(keys, kind="stable")
+        self._sorted = keys[order]
+        # Indexed values take the even ranks, which leaves a place between them for values met later.
+        self.ranks: Ints = np.zeros(len(values) + 1, np.int64)
+        self.ranks[order + 1] = 2 * np.arange(1, len(values) + 1)
+        self.rank_bits = (2 * len(values) + 1).bit_length()
+
+    def __len__(self) -> int:
+        return len(self._values) + 1
+
+    def encode(self, column: pd.Series) -> Ints:
+        """The code of each value in the column."""
+        positions, values = pd.factorize(column)
+        codes = self._values.get_indexer(values) + 1
+        new = codes == 0
+        if new.any():
+            codes[new] = np.arange(len(self), len(self) + new.sum())
+            self.ranks = np.append(self.ranks, 2 * np.searchsorted(self._sorted, self._add(values[new])) + 1)
+        return np.append(codes, 0).astype(np.int32)[positions]
+
+    def name_levels(self, left: Ints, right: Ints) -> Array:
+        """The levels of pairs of unequal names. Each distinct pair is compared once."""
+        pair, distinct = pd.factorize(left.astype(np.int64) * len(self) + right)
+        i, j = np.divmod(distinct, len(self))
+        return name_levels(self._texts[i], self._texts[j], np.maximum(self._lengths[i], self._lengths[j]))[
+            pair
+        ]
+
+    def _add(self, values: pd.Index) -> Array:
+        """Record new values, and return keys that sort similar values together."""
+        self._values = self._values.append(values) if len(self._values) else values
+        keys, traits = values.to_numpy(), np.zeros(len(values), np.int64)
+        if self.kind == "name":
+            texts = fold(values)
+            self._texts = np.append(self._texts, texts)
+            self._lengths = np.append(self._lengths, np.fromiter(map(len, texts), np.int64, len(texts)))
+            keys, traits = texts.astype("U24"), name_traits(texts)
+        elif self.kind == "date":
+            traits = date_traits(values)
+        elif self.kind == "number":
+            traits = np.clip(np.rint(keys / self._step), -(2.0**61), 2.0**61).astype(np.int64)
+        elif keys.dtype == object:
+            keys = keys.astype("U24")
+        self.traits = np.append(self.traits, traits)
+        return keys
+
+
+def _number_scale(column: pd.Series) -> tuple[float, int]:
+    """The size of one step, and how many steps count as near: a tenth of the interquartile range."""
+    values = column.dropna().to_numpy(np.float64)
+    spread = float(np.subtract(*np.quantile(values, [0.75, 0.25]))) if len(values) else 0.0
+    step = 1.0 if (values == np.rint(values)).all() else (spread or 1.0) / 100
+    return step, max(2, round(spread / 10 / step))
