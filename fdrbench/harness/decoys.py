@@ -1,0 +1,59 @@
+"""Seeded decoys, and the shuffled files that hide them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from fdrbench.arrays import Ints
+from fdrbench.inputs.files import Files
+from fdrbench.plugins.outputs import checked_sample
+from fdrbench.plugins.registry import SynthesiserLike, blame, make_synthesiser, name_of
+from fdrbench.seeds import derive_seed, generator
+
+
+@dataclass(frozen=True)
+class Draw:
+    """One repeat's decoys. Row r of its augmented file is record `order[r]` of the real records, then these."""
+
+    records: pd.DataFrame
+    donors: Ints | None
+    order: Ints
+
+    def augment(self, large: pd.DataFrame) -> pd.DataFrame:
+        """The large file with the decoys shuffled in."""
+        columns = {name: np.append(large[name].to_numpy(), self.records[name].to_numpy()) for name in large}
+        return pd.DataFrame(
+            {name: pd.Series(values[self.order], dtype=values.dtype) for name, values in columns.items()}
+        )
+
+
+class DecoySource:
+    """Fits a synthesiser to the large file on first use. A draw depends only on the seed and its number."""
+
+    def __init__(
+        self,
+        files: Files,
+        synthesiser: SynthesiserLike,
+        options: Mapping[str, Any] | None,
+        ratio: float,
+        seed: int,
+    ) -> None:
+        self.name = name_of(synthesiser)
+        self.synthesiser = make_synthesiser(
+            synthesiser, files.fields, options, derive_seed(seed, "synthesiser")
+        )
+        self.size = max(1, round(ratio * len(files.large)))
+        self._large, self._seed, self._fitted = files.large, seed, False
+
+    def draw(self, repeat: int) -> Draw:
+        with blame("synthesiser", self.name):
+            if not self._fitted:
+                self.synthesiser.fit(self._large.copy())
+                self._fitted = True
+            sample = self.synthesiser.sample(self.size, generator(self._seed, "decoys", repeat))
+        sample = checked_sample(sample, self._large, self.size, self.name)
+        order = generator(self._seed, "shuffle", repeat).permutation(len(self._large) + self.size)
+        return Draw(sample.records, sample.donors, order)

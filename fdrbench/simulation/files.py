@@ -1,0 +1,102 @@
+"""Two labelled files, sampled from one simulated population."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+import numpy as np
+import pandas as pd
+import pydantic
+
+from fdrbench.arrays import Floats, Ints
+from fdrbench.errors import InputError
+from fdrbench.fields import Field
+from fdrbench.seeds import generator
+from fdrbench.simulation.population import Column, Population
+from fdrbench.simulation.presets import PRESETS
+from fdrbench.simulation.recording import record
+from fdrbench.validation import validated
+
+Share = Annotated[float, pydantic.Field(ge=0, le=1)]
+Size = Annotated[int, pydantic.Field(ge=1, le=20_000_000)]
+
+
+class Scenario(pydantic.BaseModel, extra="forbid", frozen=True):
+    """The simulator's settings. `docs/simulation.md` explains each."""
+
+    size_a: Size = 4000
+    size_b: Size = 5000
+    overlap: Share = 0.6
+    power: float = pydantic.Field(1.0, gt=0, le=100)
+    dependence: Share = 0.4
+    errors: Share = 0.04
+    missing: Share = 0.01
+    moves: Share = 0.05
+    households: Share = 0.2
+    twins: Share = 0.002
+    duplicates: Share = 0.0
+    drift: Share = 0.0
+    selection: Share = 0.0
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class Simulation:
+    """Two files, their linking fields, and the true pairs as `a_row` and `b_row`. Column `id` names the person."""
+
+    a: pd.DataFrame
+    b: pd.DataFrame
+    fields: tuple[Field, ...]
+    truth: pd.DataFrame
+
+
+def simulate(preset: str = "names", **settings: Any) -> Simulation:
+    """Generate two labelled files. `settings` are the fields of `Scenario`.
+
+    >>> files = simulate("nltcs", size_a=100, size_b=200, overlap=0.5)
+    >>> len(files.a), len(files.b), len(files.truth)
+    (100, 200, 50)
+    """
+    if preset not in PRESETS:
+        raise InputError(f"Unknown preset {preset!r}; choose from {', '.join(PRESETS)}.")
+    scenario = validated(Scenario, settings, "the simulator")
+    rng = generator(scenario.seed, "simulation", preset)
+    population, members = _sample_people(scenario, rng)
+    moved = rng.random(len(population.household))[population.household] < scenario.moves
+    tables: list[dict[str, Any]] = [{"id": people} for people in members]
+    for attribute in PRESETS[preset]:
+        column = Column(attribute, scenario.power, scenario.dependence, rng)
+        earlier = column.draw_for(population)
+        later = np.where(moved, column.draw_for(population), earlier) if attribute.moves else earlier
+        for table, people, codes in zip(tables, members, (later, earlier), strict=True):
+            trait = population.traits[attribute.trait][people]
+            table[attribute.name] = record(
+                column, codes[people], trait, scenario.errors, scenario.missing, rng
+            )
+    a, b = map(pd.DataFrame, tables)
+    truth = (
+        a[["id"]].reset_index(names="a_row").merge(b[["id"]].reset_index(names="b_row")).drop(columns="id")
+    )
+    return Simulation(
+        a, b, tuple(Field(attribute.name, attribute.kind) for attribute in PRESETS[preset]), truth
+    )
+
+
+def _sample_people(scenario: Scenario, rng: np.random.Generator) -> tuple[Population, list[Ints]]:
+    """The population, and the person behind each record of A and of B."""
+    repeated = min(round(scenario.size_b * scenario.duplicates), scenario.size_b // 2)
+    in_a, in_b = scenario.size_a, scenario.size_b - repeated
+    shared = round(scenario.overlap * min(in_a, in_b))
+    size = in_a + in_b - shared
+    population = Population.draw(size, scenario.households, scenario.twins, rng)
+
+    def leaning(trait: str, strength: float) -> Floats:
+        """People's pull towards a file: part trait and part luck, of which half is their household's."""
+        own, home = rng.standard_normal((2, size))
+        luck = (own + home[population.household]) / np.sqrt(2)
+        return strength * population.traits[trait] + np.sqrt(1 - strength**2) * luck
+
+    both, rest = np.split(np.argsort(leaning("status", scenario.selection)), [shared])
+    only_a, only_b = np.split(rest[np.argsort(leaning("age", scenario.drift)[rest])], [in_a - shared])
+    b = np.append(both, only_b)
+    b = np.append(b, rng.choice(b, repeated, replace=False))
+    return population, [rng.permutation(np.append(both, only_a)), rng.permutation(b)]

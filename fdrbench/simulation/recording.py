@@ -1,0 +1,46 @@
+"""What goes wrong when a value is written down."""
+
+import numpy as np
+import pandas as pd
+
+from fdrbench.arrays import Array, Floats, Ints
+from fdrbench.simulation.population import Column
+
+# The share of errors that leave a trace of the right value. The rest replace it with another.
+_SLIPS = 0.7
+
+
+def record(
+    column: Column, codes: Ints, trait: Floats, errors: float, missing: float, rng: np.random.Generator
+) -> pd.Series:
+    """Write down the values at `codes`, with errors and gaps."""
+    lot = rng.random(len(codes))
+    slipped, replaced = lot < errors * _SLIPS, (lot >= errors * _SLIPS) & (lot < errors)
+    values = column.values[codes]
+    values[replaced] = column.values[column.draw(trait[replaced])]
+    values[slipped] = _slip(column, codes[slipped], rng)
+    series = pd.Series(values)
+    return series.astype("Int64" if values.dtype.kind == "i" else series.dtype).mask(
+        rng.random(len(codes)) < missing
+    )
+
+
+def _slip(column: Column, codes: Ints, rng: np.random.Generator) -> Array:
+    if column.attribute.kind == "name":
+        return np.array([_mistype(name, *rng.random(3)) for name in column.values[codes]], dtype=object)
+    steps = [1, 1, 2, 10, 31, 365] if column.attribute.kind == "date" else [1, 1, 1, 2]
+    offset = rng.choice(steps, len(codes)) * rng.choice([-1, 1], len(codes))
+    return column.values[(codes + offset) % len(column.values)]
+
+
+def _mistype(name: str, how: float, where: float, which: float) -> str:
+    at, letter = 1 + int(where * (len(name) - 2)), "aeioulnrst"[int(which * 10)]
+    head, tail = name[:at], name[at:]
+    edits = (
+        head + letter + tail[1:],
+        head + tail[1:],
+        head + letter + tail,
+        head + tail[1::-1] + tail[2:],
+        name[:4],
+    )
+    return edits[int(how * len(edits))]
