@@ -78,6 +78,11 @@ def at_or_above(scores: Floats, thresholds: Floats, weights: Array | None = None
     return np.cumsum(totals[::-1], dtype=np.float64)[::-1][1:]
 
 
+def ratio(top: Array, bottom: Array | float) -> Floats:
+    """`top / bottom`, undefined (NaN) where the bottom is 0."""
+    return top / np.where(bottom == 0, np.nan, bottom)
+
+
 def value_ranks(frame: pd.DataFrame) -> Ints:
     """Each value's rank among its column's distinct values, from 1. Missing values are 0."""
     return np.column_stack([pd.factorize(frame[name], sort=True)[0] + 1 for name in frame]).astype(np.int32)

@@ -33,9 +33,7 @@ class FellegiSunter(Linker[FellegiSunterOptions]):
     options_model = FellegiSunterOptions
     one_to_one = True
 
-    def __init__(
-        self, fields: Sequence[Field], options: Mapping[str, Any] | None = None, seed: int = 0
-    ) -> None:
+    def __init__(self, fields: Sequence[Field], options: Mapping[str, Any] | None = None, seed: int = 0) -> None:
         super().__init__(fields, options, seed)
         names = [field.name for field in self.fields]
         rules = [[name.strip() for name in rule.split("+")] for rule in self.options.blocking]

@@ -1,22 +1,21 @@
 """Seeded decoys, and the shuffled files that hide them."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from fdrbench.arrays import Ints
+from fdrbench.harness.settings import Settings
 from fdrbench.inputs.files import Files
 from fdrbench.plugins.outputs import checked_sample
-from fdrbench.plugins.registry import SynthesiserLike, blame, make_synthesiser, name_of
+from fdrbench.plugins.registry import blame, make_synthesiser, name_of
 from fdrbench.seeds import derive_seed, generator
 
 
 @dataclass(frozen=True)
 class Draw:
-    """One repeat's decoys. Row r of its augmented file is record `order[r]` of the real records, then these."""
+    """One repeat's decoys. Row r of its augmented file is `order[r]` of the real records and then these."""
 
     records: pd.DataFrame
     donors: Ints | None
@@ -33,20 +32,12 @@ class Draw:
 class DecoySource:
     """Fits a synthesiser to the large file on first use. A draw depends only on the seed and its number."""
 
-    def __init__(
-        self,
-        files: Files,
-        synthesiser: SynthesiserLike,
-        options: Mapping[str, Any] | None,
-        ratio: float,
-        seed: int,
-    ) -> None:
-        self.name = name_of(synthesiser)
-        self.synthesiser = make_synthesiser(
-            synthesiser, files.fields, options, derive_seed(seed, "synthesiser")
-        )
-        self.size = max(1, round(ratio * len(files.large)))
-        self._large, self._seed, self._fitted = files.large, seed, False
+    def __init__(self, files: Files, settings: Settings) -> None:
+        self.name = name_of(settings.synthesiser)
+        seed = derive_seed(settings.seed, "synthesiser")
+        self.synthesiser = make_synthesiser(settings.synthesiser, files.fields, settings.synthesiser_options, seed)
+        self.size = max(1, round(settings.decoy_ratio * len(files.large)))
+        self._large, self._seed, self._fitted = files.large, settings.seed, False
 
     def draw(self, repeat: int) -> Draw:
         with blame("synthesiser", self.name):

@@ -3,6 +3,7 @@
 import os
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -14,15 +15,17 @@ from fdrbench.inputs.columns import find_column
 from fdrbench.inputs.read import read_table
 from fdrbench.inputs.values import harmonise
 
-TruthLike = str | os.PathLike[str] | pd.DataFrame | None
+TruthLike: TypeAlias = str | os.PathLike[str] | pd.DataFrame | None
 
 
 @dataclass(frozen=True)
 class Truth:
-    """Every true pair, by row position."""
+    """The known true pairs, by row position, and which records of A and of B have a label."""
 
     a_row: Ints
     b_row: Ints
+    a_labelled: Bools
+    b_labelled: Bools
 
     def __len__(self) -> int:
         return len(self.a_row)
@@ -31,14 +34,20 @@ class Truth:
         """Whether each of these pairs is true."""
         return pd.Index(_pair_keys(a_row, b_row)).isin(_pair_keys(self.a_row, self.b_row))
 
+    def decides(self, a_row: Ints, b_row: Ints) -> Bools:
+        """Whether each pair's status is known: both records have labels, or one has a known partner."""
+        a_paired = np.bincount(self.a_row, minlength=len(self.a_labelled)) > 0
+        b_paired = np.bincount(self.b_row, minlength=len(self.b_labelled)) > 0
+        return (self.a_labelled[a_row] & self.b_labelled[b_row]) | a_paired[a_row] | b_paired[b_row]
 
-def read_truth(truth: TruthLike, tables: dict[str, pd.DataFrame]) -> Truth | None:
+
+def read_truth(truth: TruthLike, tables: dict[str, pd.DataFrame], partial: bool = False) -> Truth | None:
     """Read labels from an id column of both files, or from a table of `a_row` and `b_row`."""
     if truth is None:
         return None
     if isinstance(truth, str) and not _names_a_file(truth, tables):
         return _from_ids(truth, tables)
-    return _from_pairs(read_table(truth, "The table of true pairs"), tables)
+    return _from_pairs(read_table(truth, "The table of true pairs"), tables, partial)
 
 
 def _names_a_file(truth: str, tables: dict[str, pd.DataFrame]) -> bool:
@@ -57,21 +66,21 @@ def _from_ids(name: str, tables: dict[str, pd.DataFrame]) -> Truth:
             "ambiguous; blank placeholder ids, or give a table of true pairs."
         )
     pairs = left.merge(right, on="id")
-    return Truth(pairs["a_row"].to_numpy(), pairs["b_row"].to_numpy())
+    return Truth(pairs["a_row"].to_numpy(), pairs["b_row"].to_numpy(), pd.notna(a), pd.notna(b))
 
 
-def _from_pairs(pairs: pd.DataFrame, tables: dict[str, pd.DataFrame]) -> Truth:
+def _from_pairs(pairs: pd.DataFrame, tables: dict[str, pd.DataFrame], partial: bool) -> Truth:
     rows = {}
     for column, (label, table) in zip(("a_row", "b_row"), tables.items(), strict=True):
         values = pd.to_numeric(find_column(pairs, column, "The table of true pairs"), errors="coerce")
         if not values.isin(range(len(table))).all():
             raise InputError(
-                f"Column {column!r} of the true pairs must hold row positions in {label}, "
-                f"from 0 to {len(table) - 1:,}."
+                f"Column {column!r} of the true pairs must hold row positions in {label}, from 0 to {len(table) - 1:,}."
             )
         rows[column] = values.to_numpy(np.int64)
     distinct = pd.DataFrame(rows).drop_duplicates()
-    return Truth(distinct["a_row"].to_numpy(), distinct["b_row"].to_numpy())
+    labelled = (np.full(len(table), not partial) for table in tables.values())
+    return Truth(distinct["a_row"].to_numpy(), distinct["b_row"].to_numpy(), *labelled)
 
 
 def _pair_keys(a_row: Ints, b_row: Ints) -> Ints:

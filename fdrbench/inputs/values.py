@@ -51,9 +51,7 @@ def _as_text(value: object) -> str:
 
 
 def _all_plain_numbers(keys: list[str]) -> bool:
-    return all(
-        key in _MISSING_NUMBERS or (_NUMBER.fullmatch(key) and not _CODE.fullmatch(key)) for key in keys
-    )
+    return all(key in _MISSING_NUMBERS or (_NUMBER.fullmatch(key) and not _CODE.fullmatch(key)) for key in keys)
 
 
 def _numbers(field: Field, keys: list[str], counts: Ints) -> Array:

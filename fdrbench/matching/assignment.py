@@ -16,9 +16,7 @@ def one_to_one(left: Ints, right: Ints, score: Floats, seed: int) -> Bools:
     rank = np.unique(-score, return_inverse=True)[1].astype(np.uint64)
     luck = scramble(scramble((left.astype(np.int64) << 32) | right) + np.uint64(seed))
     rank_bits = np.uint64(int(rank.max()).bit_length() + 1)
-    return _take_in_order(
-        np.argsort((rank << (np.uint64(64) - rank_bits)) | (luck >> rank_bits)), left, right
-    )
+    return _take_in_order(np.argsort((rank << (np.uint64(64) - rank_bits)) | (luck >> rank_bits)), left, right)
 
 
 @kernel

@@ -38,11 +38,7 @@ class Beliefs:
 
 
 def propagate(
-    rows: tuple[Ints, Ints],
-    counts: tuple[Ints, Ints],
-    odds: Floats,
-    sweeps: int,
-    start: Beliefs | None = None,
+    rows: tuple[Ints, Ints], counts: tuple[Ints, Ints], odds: Floats, sweeps: int, start: Beliefs | None = None
 ) -> Beliefs:
     """Pass messages between (small, large) rows. `odds` favour a pair over both its records being single."""
     (small_row, large_row), (small_counts, large_counts) = rows, counts
@@ -54,9 +50,7 @@ def propagate(
         from_large = odds * small_free * large_single[large_row]
         small_free, small_single = _cavities(small_row, odds, large_free, rivals_of_small, len(small_counts))
     # The two views agree at convergence. Short of it, the lower keeps each record's total within 1.
-    return Beliefs(
-        np.minimum(from_large, odds * large_free * small_single[small_row]), small_free, small_single
-    )
+    return Beliefs(np.minimum(from_large, odds * large_free * small_single[small_row]), small_free, small_single)
 
 
 def pairing_odds(comparison: Comparison, matches: float) -> float:
@@ -81,12 +75,7 @@ def fit_beliefs(comparison: Comparison, term_frequencies: bool = True) -> tuple[
         m, u = maximise(patterns, matched, totals, prior)
         change = max(np.abs(m - model.m).max(), abs(matched.sum() - model.matches) / most)
         model = replace(
-            model,
-            m=m,
-            u=u,
-            matches=matched.sum(),
-            iterations=model.iterations + 1,
-            converged=bool(change < _TOLERANCE),
+            model, m=m, u=u, matches=matched.sum(), iterations=model.iterations + 1, converged=bool(change < _TOLERANCE)
         )
     odds = likelihood_ratios(comparison, model, frequencies) * pairing_odds(comparison, model.matches)
     return model, propagate(rows, counts, odds, 5 * _SWEEPS_PER_ROUND, beliefs)

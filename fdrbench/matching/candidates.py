@@ -26,9 +26,7 @@ _MOST_FOR_SIMILAR = 4.0
 class NeighbourIndex:
     """The indexed file's distinct rows, sorted in each of a few field orders."""
 
-    def __init__(
-        self, rows: Rows, traits: Ints, vocabularies: Sequence[Vocabulary], kinds: Ints, reach: Ints
-    ) -> None:
+    def __init__(self, rows: Rows, traits: Ints, vocabularies: Sequence[Vocabulary], kinds: Ints, reach: Ints) -> None:
         self._rows, self._traits, self._vocabularies = rows, traits, vocabularies
         self._kinds, self._reach = kinds, reach
         counts = [rows.value_counts(k, len(vocabulary)) for k, vocabulary in enumerate(vocabularies)]
@@ -78,9 +76,7 @@ class NeighbourIndex:
 
     def _sort_keys(self, codes: Ints) -> Array:
         """For each ordering, the rows' value ranks packed into 64 bits, leading fields first."""
-        ranks = [
-            vocabulary.ranks[codes[:, k]].astype(np.uint64) for k, vocabulary in enumerate(self._vocabularies)
-        ]
+        ranks = [vocabulary.ranks[codes[:, k]].astype(np.uint64) for k, vocabulary in enumerate(self._vocabularies)]
         keys = np.zeros((len(self._orderings), len(codes)), np.uint64)
         for key, ordering in zip(keys, self._orderings, strict=True):
             room = 64
@@ -128,8 +124,7 @@ def _best_neighbours(
                         weight += gains[j, k]
                     elif (
                         kinds[k] == 0
-                        or unequal_level(kinds[k], indexed_traits[i, k], query_traits[j, k], reach[k])
-                        == DIFFERENT
+                        or unequal_level(kinds[k], indexed_traits[i, k], query_traits[j, k], reach[k]) == DIFFERENT
                     ):
                         weight += _DISAGREEMENT
                     else:

@@ -39,7 +39,7 @@ class Comparison:
     @cached_property
     def copies(self) -> Floats:
         """How many pairs of records each pair of rows stands for."""
-        return self.small.counts[self.small_row] * self.large.counts[self.large_row].astype(np.float64)
+        return np.multiply(self.small.counts[self.small_row], self.large.counts[self.large_row], dtype=np.float64)
 
     @cached_property
     def patterns(self) -> tuple[Ints, Array]:
@@ -125,12 +125,7 @@ class Comparer:
         """Each field's level, for pairs of a row of `small` and a row of `codes`."""
         traits = (self._small_traits, self._traits(codes))
         levels = rough_levels(
-            small_row.astype(np.int32),
-            row.astype(np.int64),
-            (self.rows.codes, codes),
-            traits,
-            self._kinds,
-            self._reach,
+            small_row.astype(np.int32), row.astype(np.int64), (self.rows.codes, codes), traits, self._kinds, self._reach
         )
         names = [k for k, field in enumerate(self.fields) if field.kind == "name"]
 
@@ -158,9 +153,7 @@ class Comparer:
         return _Memory(pd.Index(keys), starts, small_row, levels, row_keys(levels))
 
     def _traits(self, codes: Ints) -> Ints:
-        return np.column_stack(
-            [vocabulary.traits[codes[:, k]] for k, vocabulary in enumerate(self._vocabularies)]
-        )
+        return np.column_stack([vocabulary.traits[codes[:, k]] for k, vocabulary in enumerate(self._vocabularies)])
 
     @cached_property
     def _vocabularies(self) -> list[Vocabulary]:
@@ -187,9 +180,7 @@ class Comparer:
         if self._kinds.any():
             size = (2, min(_CHANCE_PAIRS, self.rows.records**2))
             left, right = self.rows.of_record[np.random.default_rng(0).integers(self.rows.records, size=size)]
-            counts += [
-                np.bincount(level, minlength=LEVELS) for level in self.levels(left, self.rows.codes, right).T
-            ]
+            counts += [np.bincount(level, minlength=LEVELS) for level in self.levels(left, self.rows.codes, right).T]
         counts[:, [MISSING, EQUAL]] = 0
         counts[:, DIFFERENT] += 10
         return counts / counts.sum(axis=1, keepdims=True)

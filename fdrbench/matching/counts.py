@@ -13,7 +13,7 @@ _MOST_GROUPED_ROWS = 10_000_000
 
 
 def pattern_counts(comparison: Comparison) -> tuple[Array, Floats]:
-    """Patterns and their counts: over all pairs where a few exact fields allow it, else over the candidates."""
+    """Patterns and their counts: over all pairs if a few exact fields allow it, else over the candidates."""
     if _countable(comparison):
         counts = all_pair_counts(comparison.small, comparison.large)
         return np.argwhere(counts > 0).astype(np.uint8), counts[counts > 0]
@@ -34,9 +34,7 @@ def all_pair_counts(small: Rows, large: Rows) -> Floats:
 
     def count(field: int, rows: Ints, group: Ints) -> Floats:
         if field == len(columns):
-            return np.asarray(
-                np.bincount(group, in_small[rows]) @ np.bincount(group, in_large[rows]), np.float64
-            )
+            return np.asarray(np.bincount(group, in_small[rows]) @ np.bincount(group, in_large[rows]), np.float64)
         present = anything = count(field + 1, rows, group)
         if has_missing[field]:
             kept = columns[field, rows] > 0
@@ -44,12 +42,8 @@ def all_pair_counts(small: Rows, large: Rows) -> Floats:
             present = count(field + 1, rows, group)
         values = columns[field, rows]
         refined = group * (int(values.max(initial=0)) + 1) + values
-        equal = count(
-            field + 1, rows, refined if refined.max(initial=0) < len(rows) else pd.factorize(refined)[0]
-        )
-        return np.stack(
-            [{MISSING: anything - present, EQUAL: equal, DIFFERENT: present - equal}[n] for n in range(3)]
-        )
+        equal = count(field + 1, rows, refined if refined.max(initial=0) < len(rows) else pd.factorize(refined)[0])
+        return np.stack([{MISSING: anything - present, EQUAL: equal, DIFFERENT: present - equal}[n] for n in range(3)])
 
     return count(0, np.arange(columns.shape[1]), np.zeros(columns.shape[1], np.int64))
 
@@ -66,10 +60,10 @@ def level_totals(comparison: Comparison) -> Floats:
 
 
 def _countable(comparison: Comparison) -> bool:
-    groupings = np.prod(2.0 + _has_missing(comparison.small, comparison.large))
+    groupings = float(np.prod(2.0 + _has_missing(comparison.small, comparison.large)))
     exact = all(field.kind == "exact" for field in comparison.fields)
     return exact and groupings <= min(_MOST_GROUPINGS, _MOST_GROUPED_ROWS / len(comparison.small))
 
 
 def _has_missing(small: Rows, large: Rows) -> Array:
-    return ~(small.codes.all(axis=0) & large.codes.all(axis=0))
+    return np.asarray(~(small.codes.all(axis=0) & large.codes.all(axis=0)))

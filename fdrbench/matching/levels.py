@@ -31,10 +31,7 @@ def fold(values: pd.Index) -> Array:
     """Names in lower case and without accents, as they are compared for the graded levels."""
     texts = (str(value).casefold().replace("\0", "") for value in values.tolist())
     return np.array(
-        [
-            text if text.isascii() else unicodedata.normalize("NFD", text).translate(_LATIN_ACCENTS)
-            for text in texts
-        ],
+        [text if text.isascii() else unicodedata.normalize("NFD", text).translate(_LATIN_ACCENTS) for text in texts],
         dtype=object,
     )
 
@@ -111,9 +108,7 @@ def rough_levels(
 def name_levels(left: Array, right: Array, longest: Ints) -> Array:
     """The levels of pairs of unequal folded names, given the length of the longer in each pair."""
     edits = process.cpdist(left, right, scorer=distance.OSA.distance, dtype=np.int32)
-    levels = np.select(
-        [(edits <= 1) & (2 * edits < longest), 10 * edits <= 3 * longest], [CLOSE, NEAR], DIFFERENT
-    )
+    levels = np.select([(edits <= 1) & (2 * edits < longest), 10 * edits <= 3 * longest], [CLOSE, NEAR], DIFFERENT)
     rest = np.flatnonzero(levels == DIFFERENT)
     similarity = process.cpdist(left[rest], right[rest], scorer=distance.JaroWinkler.similarity)
     levels[rest[similarity >= 0.8]] = ALIKE

@@ -52,13 +52,7 @@ class Model:
             "matches": self.matches,
             "p": self.matches / self.pairs,
             "levels": [
-                {
-                    "field": field.name,
-                    "level": name,
-                    "m": self.m[k, n],
-                    "u": self.u[k, n],
-                    "weight": weights[k, n],
-                }
+                {"field": field.name, "level": name, "m": self.m[k, n], "u": self.u[k, n], "weight": weights[k, n]}
                 for k, field in enumerate(self.fields)
                 for n, name in LEVEL_NAMES[field.kind].items()
             ],
@@ -83,9 +77,7 @@ def fit_counts(
         # Too many matches means that EM has fitted dependence between fields, such as age and education.
         if matches <= _MOST_EXCESS * most:
             break
-    return Model(
-        fields, m, u, min(matches, most), pairs, iterations, iterations < _MOST_ITERATIONS, restrained
-    )
+    return Model(fields, m, u, min(matches, most), pairs, iterations, iterations < _MOST_ITERATIONS, restrained)
 
 
 def starting_m(fields: tuple[Field, ...]) -> Floats:
@@ -143,9 +135,7 @@ def _frequency_ratios(
                 ratio = m_equal[k] / frequencies[k, large[large_row[pair], k]]
             elif level >= CLOSE and is_name[k]:
                 # A misspelt common name is often someone else of that name, so it counts for less.
-                common = max(
-                    frequencies[k, small[small_row[pair], k]], frequencies[k, large[large_row[pair], k]]
-                )
+                common = max(frequencies[k, small[small_row[pair], k]], frequencies[k, large[large_row[pair], k]])
                 ratio = 1 / (1 / ratio + common / m_equal[k])
             result[pair] *= ratio
         result[pair] = min(result[pair], 1e100)
@@ -177,9 +167,7 @@ def maximise(patterns: Array, matched: Floats, totals: Floats, prior: Floats) ->
                 m[k, level] += prior[k, level]
                 m_sum, u_sum = m_sum + m[k, level], u_sum + u[k, level]
         # Agreement is never evidence against a match, so the two classes cannot swap roles.
-        switched = (
-            m[k, EQUAL] / m_sum < u[k, EQUAL] / u_sum or m[k, DIFFERENT] / m_sum > u[k, DIFFERENT] / u_sum
-        )
+        switched = m[k, EQUAL] / m_sum < u[k, EQUAL] / u_sum or m[k, DIFFERENT] / m_sum > u[k, DIFFERENT] / u_sum
         for level in range(LEVELS):
             u[k, level] /= u_sum
             m[k, level] = u[k, level] if switched else m[k, level] / m_sum

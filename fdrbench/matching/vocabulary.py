@@ -45,14 +45,13 @@ class Vocabulary:
         """The levels of pairs of unequal names. Each distinct pair is compared once."""
         pair, distinct = pd.factorize(left.astype(np.int64) * len(self) + right)
         i, j = np.divmod(distinct, len(self))
-        return name_levels(self._texts[i], self._texts[j], np.maximum(self._lengths[i], self._lengths[j]))[
-            pair
-        ]
+        return name_levels(self._texts[i], self._texts[j], np.maximum(self._lengths[i], self._lengths[j]))[pair]
 
     def _add(self, values: pd.Index) -> Array:
         """Record new values, and return keys that sort similar values together."""
         self._values = self._values.append(values) if len(self._values) else values
-        keys, traits = values.to_numpy(), np.zeros(len(values), np.int64)
+        keys = values.to_numpy()
+        traits: Ints = np.zeros(len(values), np.int64)
         if self.kind == "name":
             texts = fold(values)
             self._texts = np.append(self._texts, texts)

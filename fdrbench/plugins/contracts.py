@@ -34,9 +34,7 @@ class Plugin(Generic[OptionsT]):
 
     options_model: ClassVar[type[Options]] = Options
 
-    def __init__(
-        self, fields: Sequence[Field], options: Mapping[str, Any] | None = None, seed: int = 0
-    ) -> None:
+    def __init__(self, fields: Sequence[Field], options: Mapping[str, Any] | None = None, seed: int = 0) -> None:
         self.fields = tuple(fields)
         self.seed = seed
         self.options = cast(OptionsT, validated(self.options_model, options or {}, type(self).__name__))
@@ -87,7 +85,5 @@ class Synthesiser(Plugin[OptionsT], ABC):
 
 def from_donors(records: pd.DataFrame, donors: Ints) -> Sample:
     """Build decoys by taking each field's value from its donor row."""
-    columns = {
-        name: records[name].take(donors[:, k]).reset_index(drop=True) for k, name in enumerate(records)
-    }
+    columns = {name: records[name].take(donors[:, k]).reset_index(drop=True) for k, name in enumerate(records)}
     return Sample(pd.DataFrame(columns), donors)

@@ -38,8 +38,7 @@ def checked_pairs(output: object, size_a: int, size_b: int, name: str) -> Pairs:
     if absent := [column for column in wanted if list(output.columns).count(column) != 1]:
         refuse(f"no single column {absent[0]!r}; return a_row, b_row and probability (or weight), once each")
     a_row, b_row, score = (
-        pd.to_numeric(output[column], errors="coerce").to_numpy(np.float64, na_value=np.nan)
-        for column in wanted
+        pd.to_numeric(output[column], errors="coerce").to_numpy(np.float64, na_value=np.nan) for column in wanted
     )
     for column, values in zip(wanted, (a_row, b_row, score), strict=True):
         if bad := np.count_nonzero(~np.isfinite(values)):

@@ -11,15 +11,7 @@ import pandas as pd
 
 from fdrbench.errors import FdrbenchError, InputError, PluginError
 from fdrbench.fields import Field
-from fdrbench.plugins.contracts import (
-    Linker,
-    LinkFunction,
-    Options,
-    Plugin,
-    Sample,
-    SampleFunction,
-    Synthesiser,
-)
+from fdrbench.plugins.contracts import Linker, LinkFunction, Options, Plugin, Sample, SampleFunction, Synthesiser
 
 Role = Literal["linker", "synthesiser"]
 LinkerLike = str | type[Linker[Any]] | Linker[Any] | LinkFunction
@@ -109,9 +101,7 @@ def _make(
                 raise PluginError(f"The {role} {name!r} cannot run: {problem}")
             return choice(fields, options, seed)
     if options:
-        raise InputError(
-            f"The {role} {name!r} is not a plugin class, so it takes no options; bind them to it."
-        )
+        raise InputError(f"The {role} {name!r} is not a plugin class, so it takes no options; bind them to it.")
     if isinstance(choice, Plugin):
         return choice
     if not callable(choice):

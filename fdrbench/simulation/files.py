@@ -41,7 +41,7 @@ class Scenario(pydantic.BaseModel, extra="forbid", frozen=True):
 
 @dataclass(frozen=True)
 class Simulation:
-    """Two files, their linking fields, and the true pairs as `a_row` and `b_row`. Column `id` names the person."""
+    """Two files, their linking fields, and the true pairs by row. Column `id` names the person."""
 
     a: pd.DataFrame
     b: pd.DataFrame
@@ -69,16 +69,10 @@ def simulate(preset: str = "names", **settings: Any) -> Simulation:
         later = np.where(moved, column.draw_for(population), earlier) if attribute.moves else earlier
         for table, people, codes in zip(tables, members, (later, earlier), strict=True):
             trait = population.traits[attribute.trait][people]
-            table[attribute.name] = record(
-                column, codes[people], trait, scenario.errors, scenario.missing, rng
-            )
+            table[attribute.name] = record(column, codes[people], trait, scenario.errors, scenario.missing, rng)
     a, b = map(pd.DataFrame, tables)
-    truth = (
-        a[["id"]].reset_index(names="a_row").merge(b[["id"]].reset_index(names="b_row")).drop(columns="id")
-    )
-    return Simulation(
-        a, b, tuple(Field(attribute.name, attribute.kind) for attribute in PRESETS[preset]), truth
-    )
+    truth = a[["id"]].reset_index(names="a_row").merge(b[["id"]].reset_index(names="b_row")).drop(columns="id")
+    return Simulation(a, b, tuple(Field(attribute.name, attribute.kind) for attribute in PRESETS[preset]), truth)
 
 
 def _sample_people(scenario: Scenario, rng: np.random.Generator) -> tuple[Population, list[Ints]]:

@@ -8,14 +8,14 @@ from fdrbench.arrays import Array, Floats, Ints
 from fdrbench.simulation.presets import Attribute
 
 _GROUPS = 6
-_ONSETS = ["b", "br", "c", "ch", "d", "f", "g", "gr", "h", "j", "k", "l", "m", "n", "p", "r", "s", "sh", "st", "t", "v", "w", "y", "z"]
+_ONSETS = [*"bcdfghjklmnprstvwyz", "br", "ch", "gr", "sh", "st"]
 _VOWELS = ["a", "a", "e", "e", "i", "o", "o", "u", "ai", "ee"]
 _CODAS = ["", "", "", "", "l", "n", "r", "s", "m", "ck"]
 
 
 @dataclass(frozen=True)
 class Population:
-    """Each person's hidden traits, the first person of their household, and their elder twin or themselves."""
+    """Each person's hidden traits, their household's first person, and their elder twin or themselves."""
 
     traits: dict[str, Floats]
     household: Ints
@@ -35,9 +35,7 @@ class Population:
 class Column:
     """One attribute's possible values, and how people come by them."""
 
-    def __init__(
-        self, attribute: Attribute, power: float, dependence: float, rng: np.random.Generator
-    ) -> None:
+    def __init__(self, attribute: Attribute, power: float, dependence: float, rng: np.random.Generator) -> None:
         self.attribute, self._rng = attribute, rng
         self._dependence = 0.0 if attribute.trait == "none" else dependence
         count = attribute.values if attribute.values == 2 else max(2, round(attribute.values * power))
@@ -66,16 +64,14 @@ class Column:
 
     def draw_for(self, population: Population) -> Ints:
         drawn = self.draw(population.traits[self.attribute.trait])
-        sharer = {"household": population.household, "twins": population.twin, "nobody": slice(None)}
-        return drawn[sharer[self.attribute.shared_by]]
+        sharer = {"household": population.household, "twins": population.twin}.get(self.attribute.shared_by)
+        return drawn if sharer is None else drawn[sharer]
 
 
 def _invent_names(count: int, rng: np.random.Generator) -> Array:
     names: dict[str, None] = {}
     while len(names) < count:
-        syllables = np.sum(
-            [rng.choice(np.array(part, object), (3, count)) for part in (_ONSETS, _VOWELS, _CODAS)], 0
-        )
+        syllables = np.sum([rng.choice(np.array(part, object), (3, count)) for part in (_ONSETS, _VOWELS, _CODAS)], 0)
         syllables[2, rng.random(count) < 0.7] = ""
         names.update(dict.fromkeys(map(str.capitalize, syllables.sum(axis=0))))
     return np.array(list(names)[:count], dtype=object)

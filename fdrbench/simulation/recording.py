@@ -20,9 +20,7 @@ def record(
     values[replaced] = column.values[column.draw(trait[replaced])]
     values[slipped] = _slip(column, codes[slipped], rng)
     series = pd.Series(values)
-    return series.astype("Int64" if values.dtype.kind == "i" else series.dtype).mask(
-        rng.random(len(codes)) < missing
-    )
+    return series.astype("Int64" if values.dtype.kind == "i" else series.dtype).mask(rng.random(len(codes)) < missing)
 
 
 def _slip(column: Column, codes: Ints, rng: np.random.Generator) -> Array:
@@ -36,11 +34,5 @@ def _slip(column: Column, codes: Ints, rng: np.random.Generator) -> Array:
 def _mistype(name: str, how: float, where: float, which: float) -> str:
     at, letter = 1 + int(where * (len(name) - 2)), "aeioulnrst"[int(which * 10)]
     head, tail = name[:at], name[at:]
-    edits = (
-        head + letter + tail[1:],
-        head + tail[1:],
-        head + letter + tail,
-        head + tail[1::-1] + tail[2:],
-        name[:4],
-    )
+    edits = (head + letter + tail[1:], head + tail[1:], head + letter + tail, head + tail[1::-1] + tail[2:], name[:4])
     return edits[int(how * len(edits))]

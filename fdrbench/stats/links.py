@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from fdrbench.arrays import Array, Floats, Ints
 
 
@@ -18,6 +20,11 @@ class Links:
 
     def __getitem__(self, which: Array) -> "Links":
         return Links(self.small[which], self.large[which], self.score[which])
+
+    def best_first(self) -> "Links":
+        """The same links by falling score, and by position within ties."""
+        by_position = self[np.argsort(self.keys)]
+        return by_position[np.argsort(-by_position.score, kind="stable")]
 
     @property
     def keys(self) -> Ints:

@@ -167,9 +167,7 @@ def _populate(nodes: Ints, features: Ints) -> Ints:
     for node in range(len(nodes)):
         child, start, size = nodes[node, _CHILD], nodes[node, _START], nodes[node, _SIZE]
         if child:
-            left = _partition(
-                rows[start : start + size], columns[nodes[node, _FEATURE]], nodes[node, _CUT], spare
-            )
+            left = _partition(rows[start : start + size], columns[nodes[node, _FEATURE]], nodes[node, _CUT], spare)
             nodes[child, _START], nodes[child, _SIZE] = start, left
             nodes[child + 1, _START], nodes[child + 1, _SIZE] = start + left, size - left
     return rows

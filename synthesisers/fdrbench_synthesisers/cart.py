@@ -56,17 +56,12 @@ class Cart(Synthesiser[CartOptions]):
 
     def _fit_step(self, step: int) -> _Step:
         field = self._order[step + 1]
-        features, targets = (
-            np.ascontiguousarray(self._ranks[:, self._order[: step + 1]]),
-            self._targets(field),
-        )
+        features, targets = (np.ascontiguousarray(self._ranks[:, self._order[: step + 1]]), self._targets(field))
         if self.options.leaf_size is not None or len(features) < 4:
             tree = Tree.grow(features, targets, np.arange(len(features)), self.options.leaf_size or 2)
             return _Step([tree], np.array([1]), np.ones(1))
         pair, sizes = honest_pair(features, targets, generator(self.seed, step)), node_sizes(len(features))
-        hits = [
-            tree.held_out_hits(features, target, unseen, sizes) for tree, unseen in pair for target in targets
-        ]
+        hits = [tree.held_out_hits(features, target, unseen, sizes) for tree, unseen in pair for target in targets]
         return _Step([tree for tree, _ in pair], sizes, mixture_weights(np.concatenate(hits)))
 
     def _targets(self, field: int) -> list[Ints]:

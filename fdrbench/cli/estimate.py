@@ -1,0 +1,87 @@
+"""The commands `estimate` and `link`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from fdrbench.cli.options import (
+    Fields,
+    FileA,
+    FileB,
+    MaxFdr,
+    Out,
+    Truth,
+    Workers,
+    decoy_group,
+    linker_group,
+    with_groups,
+)
+from fdrbench.cli.printing import check_outputs, deliver
+from fdrbench.cli.reading import reading_group, required_fields
+from fdrbench.errors import InputError
+
+app = typer.Typer()
+
+
+@app.command()
+@with_groups(linking=linker_group, decoys=decoy_group, reading=reading_group)
+def estimate(
+    *,
+    a: FileA,
+    b: FileB,
+    fields: Fields = None,
+    out: Out = None,
+    truth: Truth = None,
+    max_fdr: MaxFdr = None,
+    linking: dict[str, Any],
+    decoys: dict[str, Any],
+    thresholds: Annotated[str | None, typer.Option(help="The curve's thresholds, as in 0.5,0.9.")] = None,
+    precision: Annotated[
+        float | None, typer.Option(help="Add repeats until the decoys' noise is within this share of the FDR.")
+    ] = None,
+    workers: Workers = 1,
+    reading: Any,
+) -> None:
+    """Link two files and estimate how many of the links are false."""
+    import fdrbench
+
+    check_outputs(out, max_fdr)
+    cuts: Any = None if thresholds is None else thresholds.split(",")
+    result = fdrbench.estimate(
+        a,
+        b,
+        required_fields(fields, a, b, reading),
+        truth=truth,
+        thresholds=cuts,
+        precision=precision,
+        workers=workers,
+        reading=reading,
+        **linking,
+        **decoys,
+    )
+    deliver(result, out, max_fdr)
+
+
+@app.command()
+@with_groups(linking=linker_group, reading=reading_group)
+def link(
+    *,
+    a: FileA,
+    b: FileB,
+    fields: Fields = None,
+    out: Annotated[Path | None, typer.Option(help="The folder for links.csv.")] = None,
+    linking: dict[str, Any],
+    reading: Any,
+) -> None:
+    """Link two files, with no decoys and no estimate."""
+    import fdrbench
+    from fdrbench.results.folder import check_destination, save_folder
+
+    fields = required_fields(fields, a, b, reading)
+    if out is None:
+        raise InputError("Say where the links go, as in --out links.")
+    check_destination(out)
+    links = fdrbench.link(a, b, fields, reading=reading, **linking)
+    save_folder(out, "links", {"fields": fields, "links": len(links)}, {"links.csv": links})
+    typer.echo(f"Saved {len(links):,} links to {out / 'links.csv'}.")

@@ -1,0 +1,5 @@
+"""The commands that link names at scale."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,77 @@
+"""An estimate, as the terminal shows it."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import typer
+
+if TYPE_CHECKING:
+    from fdrbench.results.result import Result
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]], left: int = 0) -> None:
+    """Print a table whose first `left` columns are text and the rest figures. Cells are never markup."""
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+
+    table = Table(box=box.SIMPLE_HEAD)
+    for position, heading in enumerate(headings):
+        table.add_column(heading, justify="left" if position < left else "right", overflow="fold")
+    for row in rows:
+        table.add_row(*row)
+    console = Console(markup=False, emoji=False, highlight=False)
+    console.width = console.width if console.is_terminal else 200
+    console.print(table)
+
+
+def check_outputs(out: Path | None, max_fdr: float | None) -> None:
+    """Refuse now what `deliver` would refuse after the work."""
+    from fdrbench.results.folder import check_destination
+    from fdrbench.results.result import check_target
+
+    if out is not None:
+        check_destination(out)
+    if max_fdr is not None:
+        check_target(max_fdr)
+
+
+def deliver(result: "Result", out: Path | None, max_fdr: float | None) -> None:
+    """Print the curve, the answer and the verdict, and save the result if asked."""
+    from fdrbench.results.sentences import answer, percent, unreachable
+
+    _print_curve(result)
+    chosen = None if max_fdr is None else result.choose(max_fdr)
+    if max_fdr is not None:
+        met = f"The largest set of links with an FDR of at most {percent(max_fdr)}:"
+        typer.echo(unreachable(result.scan, max_fdr) if chosen is None else met)
+    row = result.headline if chosen is None else chosen
+    typer.echo(answer(row, result.scale))
+    if "true_fdr" in row and row["links"]:
+        scored = (
+            "" if row["labelled_links"] == row["links"] else f" among the {row['labelled_links']:,} that they decide"
+        )
+        typer.echo(f"The labels, which the estimate never saw, give {percent(row['true_fdr'])}{scored}.")
+    typer.echo(result.diagnose(row))
+    if out is not None:
+        result.save(out, max_fdr)
+        typer.echo(f"Saved to {out}. Open {out / 'report.html'} for the full report.")
+
+
+def _print_curve(result: "Result") -> None:
+    from fdrbench.results.sentences import percent
+
+    labelled = {"true_fdr": "true FDR", "true_recall": "recall"} if "true_fdr" in result.curve else {}
+    rows = [
+        [
+            f"{row['threshold']:.12g}",
+            f"{row['links']:,}",
+            percent(row["fdr"]),
+            f"{percent(row['fdr_low'])} to {percent(row['fdr_high'])}" if row["links"] else "",
+            row["verdict"],
+            *(percent(row[column]) for column in labelled),
+        ]
+        for row in result.curve.to_dict("records")
+    ]
+    print_table([f"{result.scale} from", "links", "est. FDR", "95% interval", "verdict", *labelled.values()], rows)

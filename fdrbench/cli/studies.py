@@ -1,0 +1,5 @@
+"""The commands that compare, tune and check."""
+
+import typer
+
+app = typer.Typer()

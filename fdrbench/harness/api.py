@@ -1,0 +1,109 @@
+"""The main job: two files in, an FDR curve out."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import pandas as pd
+
+from fdrbench.fields import FieldsLike
+from fdrbench.harness.assess import assess
+from fdrbench.harness.linking import Linking
+from fdrbench.harness.settings import Settings
+from fdrbench.harness.trial import Runner
+from fdrbench.inputs.files import Files, load_files
+from fdrbench.inputs.read import Source
+from fdrbench.inputs.reading import Reading
+from fdrbench.inputs.truth import Truth, TruthLike
+from fdrbench.plugins.registry import LinkerLike, SynthesiserLike
+from fdrbench.results.result import Result
+from fdrbench.validation import validated
+
+
+def estimate(
+    a: Source,
+    b: Source,
+    fields: FieldsLike,
+    linker: LinkerLike = "fs",
+    synthesiser: SynthesiserLike = "cart",
+    truth: TruthLike = None,
+    one_to_one: bool | None = None,
+    thresholds: Iterable[float] | None = None,
+    decoy_ratio: float = 0.10,
+    repeats: int = 10,
+    seed: int = 0,
+    *,
+    linker_options: Mapping[str, Any] | None = None,
+    synthesiser_options: Mapping[str, Any] | None = None,
+    precision: float | None = None,
+    decoy_file: str = "larger",
+    time_limit: float | None = None,
+    workers: int = 1,
+    reading: Reading | None = None,
+    progress: bool | None = None,
+) -> Result:
+    """Link two files and estimate the share of false links at each threshold, without labels.
+
+    Decoys are added to the larger file and the links to them are counted, after Robach, Hof and van de
+    Wiel (2025). `truth` only scores the estimate. `docs/reference.md` describes every argument.
+
+    >>> import fdrbench
+    >>> files = fdrbench.simulate("nltcs", size_a=1000, size_b=1500)
+    >>> result = fdrbench.estimate(files.a, files.b, ["birth_date:date", "sex", "state"])
+    >>> bool(result.headline.fdr_low < result.headline.fdr < result.headline.fdr_high)
+    True
+    """
+    arguments = {
+        "linker": linker,
+        "linker_options": linker_options or {},
+        "synthesiser": synthesiser,
+        "synthesiser_options": synthesiser_options or {},
+        "one_to_one": one_to_one,
+        "thresholds": thresholds,
+        "decoy_ratio": decoy_ratio,
+        "decoy_file": decoy_file,
+        "repeats": repeats,
+        "precision": precision,
+        "seed": seed,
+        "time_limit": time_limit,
+        "workers": workers,
+    }
+    settings = validated(Settings, arguments, "estimate")
+    return estimate_files(*load_files(a, b, fields, truth, reading), settings, progress)
+
+
+def estimate_files(files: Files, truth: Truth | None, settings: Settings, progress: bool | None = None) -> Result:
+    """`estimate`, on files that are already read."""
+    files = files.with_decoys_in(settings.decoy_file)
+    runner = Runner(files, settings, progress)
+    settings = settings.model_copy(update={"one_to_one": runner.linking.one_to_one})
+    trial = runner.extend(runner.start(), settings.repeats)
+    return assess(trial, settings, truth, runner.comparer)
+
+
+def link(
+    a: Source,
+    b: Source,
+    fields: FieldsLike,
+    linker: LinkerLike = "fs",
+    one_to_one: bool | None = None,
+    seed: int = 0,
+    *,
+    linker_options: Mapping[str, Any] | None = None,
+    time_limit: float | None = None,
+    reading: Reading | None = None,
+) -> pd.DataFrame:
+    """Link two files with no decoys: `a_row`, `b_row` and `probability`, best first.
+
+    These are the links that `estimate` reports on, given the same arguments.
+    """
+    arguments = {
+        "linker": linker,
+        "linker_options": linker_options or {},
+        "one_to_one": one_to_one,
+        "seed": seed,
+        "time_limit": time_limit,
+    }
+    settings = validated(Settings, arguments, "link")
+    files, _ = load_files(a, b, fields, reading=reading)
+    linking = Linking(files, settings)
+    return files.links_table(linking.run().best_first(), linking.scale)

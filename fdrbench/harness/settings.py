@@ -1,0 +1,40 @@
+"""Everything that decides a result, apart from the two files."""
+
+from typing import Annotated, Any, Literal
+
+import pydantic
+
+from fdrbench.plugins.registry import name_of
+
+MOST_REPEATS = 1000
+
+
+class Settings(pydantic.BaseModel, extra="forbid", frozen=True):
+    """The arguments of `estimate`, checked."""
+
+    linker: Any = "fs"
+    linker_options: dict[str, Any] = {}
+    synthesiser: Any = "cart"
+    synthesiser_options: dict[str, Any] = {}
+    one_to_one: bool | None = None
+    thresholds: Annotated[list[pydantic.FiniteFloat], pydantic.Field(min_length=1)] | None = None
+    decoy_ratio: float = pydantic.Field(0.10, gt=0, le=1)
+    decoy_file: Literal["larger", "smaller"] = "larger"
+    repeats: int = pydantic.Field(10, ge=1, le=MOST_REPEATS)
+    precision: float | None = pydantic.Field(None, gt=0, lt=1)
+    seed: int = 0
+    time_limit: float | None = pydantic.Field(None, gt=0)
+    workers: int = pydantic.Field(1, ge=1)
+
+    def describe(self) -> dict[str, Any]:
+        """The settings that affect the result, as JSON-ready data. Objects appear by name."""
+        plain = dict(self) | {"linker": name_of(self.linker), "synthesiser": name_of(self.synthesiser)}
+        return {name: _plain(value) for name, value in plain.items() if name not in ("workers", "time_limit")}
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {str(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    return value if isinstance(value, str | int | float | None) else name_of(value)

@@ -1,0 +1,58 @@
+"""One decoy-free linkage, and one augmented linkage per repeat."""
+
+from dataclasses import dataclass, field, replace
+from time import perf_counter
+from typing import Any
+
+from fdrbench.harness.decoys import DecoySource, Draw
+from fdrbench.harness.linking import Linking
+from fdrbench.harness.settings import Settings
+from fdrbench.inputs.files import Files
+from fdrbench.matching.comparer import Comparer
+from fdrbench.plugins.outputs import Scale
+from fdrbench.progress import track
+from fdrbench.stats.links import Links
+
+
+@dataclass(frozen=True)
+class Trial:
+    """What the linker returned, as plain data: all that an estimate is made from."""
+
+    files: Files
+    scale: Scale
+    base: Links
+    draws: tuple[Draw, ...] = ()
+    runs: tuple[Links, ...] = ()
+    #: What the linker says that it fitted in the decoy-free run.
+    model: dict[str, Any] = field(default_factory=dict)
+    #: The time that the decoy-free linkage took.
+    seconds: float | None = None
+
+
+class Runner:
+    """Builds the plugins, which checks their options, and then runs them."""
+
+    def __init__(self, files: Files, settings: Settings, progress: bool | None = None) -> None:
+        self.linking, self.decoys = Linking(files, settings), DecoySource(files, settings)
+        self.comparer = Comparer(files.small, files.fields)
+        self.linking.linker.reuse(self.comparer)
+        self._files, self._workers, self._progress = files, settings.workers, progress
+
+    def start(self) -> Trial:
+        """Link the real files."""
+        started = perf_counter()
+        base = self.linking.run()
+        seconds = perf_counter() - started
+        return Trial(self._files, self.linking.scale, base, model=self.linking.linker.describe(), seconds=seconds)
+
+    def extend(self, trial: Trial, repeats: int) -> Trial:
+        """Add repeats until the trial has `repeats` of them."""
+        draws = [self.decoys.draw(repeat) for repeat in range(len(trial.draws), repeats)]
+        if self._workers == 1:
+            runs = map(self.linking.run, draws)
+        else:
+            from joblib import Parallel, delayed
+
+            runs = Parallel(self._workers, return_as="generator")(map(delayed(self.linking.run), draws))
+        finished = track(runs, "Linking with decoys", len(draws), self._progress)
+        return replace(trial, draws=(*trial.draws, *draws), runs=(*trial.runs, *finished))

@@ -1,0 +1,37 @@
+"""Results in plain words, for the terminal, notebooks and the report alike."""
+
+import math
+
+import pandas as pd
+
+
+def percent(share: float) -> str:
+    """A share with the digits that matter. Undefined never looks like zero."""
+    if math.isnan(share):
+        return "undefined"
+    if 0 < share < 1e-4:
+        return "<0.01%"
+    return f"{share:.2%}" if 0 < share < 0.01 else f"{share:.1%}"
+
+
+def answer(row: pd.Series, scale: str) -> str:
+    """One row of a curve, as a sentence."""
+    where = f"At {scale} {row['threshold']:.12g} or above"
+    if row["links"] == 0:
+        return f"{where} there are no links, so the false discovery rate is undefined."
+    return (
+        f"{where} there are {row['links']:,.0f} links. About {row['links'] * row['fdr']:,.0f} of them are false: "
+        f"an FDR of {percent(row['fdr'])} (95% interval {percent(row['fdr_low'])} to {percent(row['fdr_high'])})."
+    )
+
+
+def unreachable(scan: pd.DataFrame, max_fdr: float) -> str:
+    """Why no set of links meets a target, and what can be had."""
+    problem = f"No set of links can be shown to have an FDR of at most {percent(max_fdr)}"
+    if scan["fdr_high"].isna().all():
+        return f"{problem}: the linker returned no links."
+    best = scan.loc[scan["fdr_high"].idxmin()]
+    return (
+        f"{problem}. The lowest upper bound within reach is {percent(best['fdr_high'])}, "
+        f"for {best['links']:,.0f} links at threshold {best['threshold']:.12g}."
+    )
