@@ -1,0 +1,1 @@
+"""The accuracy suite: estimated against true FDR, over many data sets and linkers."""

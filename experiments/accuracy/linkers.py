@@ -1,0 +1,42 @@
+"""The suite's linkers. The rules are plain functions, so that they share nothing with the estimator."""
+
+import numpy as np
+import pandas as pd
+
+
+def _join(a, b, columns, unique):
+    sides = [file[columns].dropna().reset_index(names=row) for file, row in ((a, "a_row"), (b, "b_row"))]
+    left, right = (side.drop_duplicates(columns, keep=False) for side in sides) if unique else sides
+    return left.merge(right, on=columns)[["a_row", "b_row"]]
+
+
+def exact_join(a, b):
+    """Every pair that is equal on all fields."""
+    return _join(a, b, list(a), unique=False).assign(probability=1.0)
+
+
+def unique_match(a, b):
+    """Pairs that are equal on all fields, where no other record is."""
+    return _join(a, b, list(a), unique=True).assign(probability=1.0)
+
+
+def stepwise(a, b):
+    """Unique matches on all fields and then, among the records left, on all but one."""
+    columns = sorted(a, key=lambda column: (a[column].nunique(), column))
+    rules = [columns] + [[other for other in columns if other != column] for column in columns]
+    steps = []
+    for rule, score in zip(rules, np.linspace(1, 0.5, len(rules)), strict=True):
+        steps.append(_join(a, b, rule, unique=True).assign(probability=score))
+        a, b = a.drop(steps[-1]["a_row"]), b.drop(steps[-1]["b_row"])
+    return pd.concat(steps)
+
+
+#: Each linker's type, and its arguments for `estimate`.
+LINKERS = {
+    "fs many-to-many": ("many-to-many", {"linker": "fs", "one_to_one": False}),
+    "fs": ("one-to-one", {"linker": "fs"}),
+    "bipartite": ("bipartite", {"linker": "bipartite"}),
+    "exact join": ("rules", {"linker": exact_join}),
+    "unique match": ("rules", {"linker": unique_match}),
+    "stepwise": ("rules", {"linker": stepwise}),
+}

@@ -1,0 +1,50 @@
+"""Timing for the benchmarks."""
+
+import os
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Timing:
+    """Wall and CPU seconds, and what was returned. `peak_mb` is known for commands only."""
+
+    wall: float
+    cpu: float
+    value: object = None
+    peak_mb: float | None = None
+
+    def __str__(self):
+        memory = "" if self.peak_mb is None else f", {self.peak_mb:,.0f} MB"
+        return f"{self.wall:.3g} s ({self.cpu:.3g} s CPU{memory})"
+
+
+def measure(function, *arguments, runs=1, **options):
+    """Call a function `runs` times and keep the run with the median wall time."""
+    timings = []
+    for _ in range(runs):
+        wall, cpu = time.perf_counter(), time.process_time()
+        value = function(*arguments, **options)
+        timings.append(Timing(time.perf_counter() - wall, time.process_time() - cpu, value))
+    return _median(timings)
+
+
+def measure_command(*arguments, runs=1):
+    """Run `python ARGUMENTS` in a new process, as `measure` does a function. The value is its output."""
+    timings = []
+    for _ in range(runs):
+        started = time.perf_counter()
+        with subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.PIPE, text=True) as process:
+            output = process.stdout.read()
+            _, status, usage = os.wait4(process.pid, 0)
+        if status:
+            raise RuntimeError(f"{arguments} failed")
+        wall = time.perf_counter() - started
+        timings.append(Timing(wall, usage.ru_utime + usage.ru_stime, output, usage.ru_maxrss / 1024))
+    return _median(timings)
+
+
+def _median(timings):
+    return sorted(timings, key=lambda timing: timing.wall)[len(timings) // 2]
