@@ -1,0 +1,45 @@
+"""Render offline pages. Everything that a template prints is escaped, so users' text stays text.
+
+A page extends "report/templates/page.html.j2", and a notebook's card extends "report/templates/card.html.j2".
+Both take their tables and charts from "report/templates/parts.html.j2".
+"""
+
+import math
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from fdrbench.results.sentences import percent
+
+
+def render(template: str, **context: Any) -> str:
+    """Fill a template, which is named by its path inside the package."""
+    return _environment().get_template(template).render(context)
+
+
+def count(value: float | None) -> str:
+    """A whole number with separators."""
+    return "undefined" if value is None or math.isnan(value) else f"{value:,.0f}"
+
+
+def number(value: float | None, form: str = ".3g") -> str:
+    """A number in the given format. Saved summaries hold None where the result held NaN."""
+    return "undefined" if value is None or math.isnan(value) else format(value, form)
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parents[1]),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(
+        count=count, number=number, percent=lambda share: percent(math.nan if share is None else share)
+    )
+    environment.globals["zip"] = zip
+    return environment
