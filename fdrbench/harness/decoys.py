@@ -8,8 +8,10 @@ import pandas as pd
 from fdrbench.arrays import Ints
 from fdrbench.harness.settings import Settings
 from fdrbench.inputs.files import Files
+from fdrbench.plugins.failures import blame
+from fdrbench.plugins.guard import guard_synthesiser
 from fdrbench.plugins.outputs import checked_sample
-from fdrbench.plugins.registry import blame, make_synthesiser, name_of
+from fdrbench.plugins.registry import make_synthesiser, name_of
 from fdrbench.seeds import derive_seed, generator
 
 
@@ -35,12 +37,13 @@ class DecoySource:
     def __init__(self, files: Files, settings: Settings) -> None:
         self.name = name_of(settings.synthesiser)
         seed = derive_seed(settings.seed, "synthesiser")
-        self.synthesiser = make_synthesiser(settings.synthesiser, files.fields, settings.synthesiser_options, seed)
+        synthesiser = make_synthesiser(settings.synthesiser, files.fields, settings.synthesiser_options, seed)
+        self.synthesiser = guard_synthesiser(synthesiser, self.name, settings.time_limit)
         self.size = max(1, round(settings.decoy_ratio * len(files.large)))
         self._large, self._seed, self._fitted = files.large, settings.seed, False
 
     def draw(self, repeat: int) -> Draw:
-        with blame("synthesiser", self.name):
+        with blame("synthesiser", self.name, self._large):
             if not self._fitted:
                 self.synthesiser.fit(self._large.copy())
                 self._fitted = True

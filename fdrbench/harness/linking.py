@@ -4,8 +4,10 @@ from fdrbench.harness.decoys import Draw
 from fdrbench.harness.settings import Settings
 from fdrbench.inputs.files import Files
 from fdrbench.matching.assignment import one_to_one as assign
+from fdrbench.plugins.failures import blame
+from fdrbench.plugins.guard import guard_linker
 from fdrbench.plugins.outputs import Pairs, Scale, checked_pairs
-from fdrbench.plugins.registry import blame, make_linker, name_of
+from fdrbench.plugins.registry import make_linker, name_of
 from fdrbench.seeds import derive_seed
 from fdrbench.stats.links import Links
 
@@ -16,8 +18,9 @@ class Linking:
     def __init__(self, files: Files, settings: Settings) -> None:
         self.name = name_of(settings.linker)
         seed = derive_seed(settings.seed, "linker")
-        self.linker = make_linker(settings.linker, files.fields, settings.linker_options, seed)
-        self.one_to_one = self.linker.one_to_one if settings.one_to_one is None else settings.one_to_one
+        linker = make_linker(settings.linker, files.fields, settings.linker_options, seed)
+        self.linker = guard_linker(linker, self.name, settings.time_limit)
+        self.one_to_one = linker.one_to_one if settings.one_to_one is None else settings.one_to_one
         self.scale: Scale = "probability"
         self._files, self._seed = files, settings.seed
 
@@ -26,7 +29,7 @@ class Linking:
         files = self._files
         # Copies, so that a linker which edits its inputs cannot affect the next run.
         a, b = files.orient(files.small.copy(), draw.augment(files.large) if draw else files.large.copy())
-        with blame("linker", self.name):
+        with blame("linker", self.name, files.a, files.b):
             output = self.linker(a, b)
         pairs = checked_pairs(
             output, *files.orient(len(files.small), len(draw.order if draw else files.large)), self.name

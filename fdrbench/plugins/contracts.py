@@ -11,6 +11,7 @@ import pydantic
 
 from fdrbench.arrays import Ints
 from fdrbench.fields import Field
+from fdrbench.plugins.needs import missing_packages
 from fdrbench.validation import validated
 
 if TYPE_CHECKING:
@@ -33,16 +34,26 @@ class Plugin(Generic[OptionsT]):
     """What linkers and synthesisers share. The first line of a plugin's docstring describes it to users."""
 
     options_model: ClassVar[type[Options]] = Options
+    #: The Python packages that the plugin needs, as pip writes them. It should import them only on use.
+    requires: ClassVar[tuple[str, ...]] = ()
+    #: Whether the harness always runs the plugin in a worker process, because it can crash its interpreter.
+    isolated: ClassVar[bool] = False
+    #: The option that takes an object of the wrapped package, when a user passes one in place of a plugin.
+    object_option: ClassVar[str | None] = None
 
     def __init__(self, fields: Sequence[Field], options: Mapping[str, Any] | None = None, seed: int = 0) -> None:
         self.fields = tuple(fields)
         self.seed = seed
         self.options = cast(OptionsT, validated(self.options_model, options or {}, type(self).__name__))
+        self.check_options()
+
+    def check_options(self) -> None:
+        """Raise InputError if the options do not suit the fields. This runs before any work starts."""
 
     @classmethod
     def unavailable(cls) -> str | None:
         """Why the plugin cannot run here and the command that fixes it, or None if it is ready."""
-        return None
+        return missing_packages(cls.requires)
 
 
 class Linker(Plugin[OptionsT], ABC):

@@ -1,10 +1,11 @@
 """Find plugins by name through entry points, one at a time, so that a broken one cannot block the rest."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+import functools
+import inspect
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from importlib.metadata import entry_points
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,10 +13,14 @@ import pandas as pd
 from fdrbench.errors import FdrbenchError, InputError, PluginError
 from fdrbench.fields import Field
 from fdrbench.plugins.contracts import Linker, LinkFunction, Options, Plugin, Sample, SampleFunction, Synthesiser
+from fdrbench.plugins.failures import Role, blame
+from fdrbench.plugins.importing import import_object
 
-Role = Literal["linker", "synthesiser"]
 LinkerLike = str | type[Linker[Any]] | Linker[Any] | LinkFunction
 SynthesiserLike = str | type[Synthesiser[Any]] | Synthesiser[Any] | SampleFunction
+
+_BASES: dict[Role, type[Plugin[Any]]] = {"linker": Linker, "synthesiser": Synthesiser}
+_ARGUMENTS: dict[Role, tuple[str, ...]] = {"linker": ("a", "b"), "synthesiser": ("records", "size", "rng")}
 
 
 @dataclass(frozen=True)
@@ -30,41 +35,26 @@ class PluginStatus:
 
 def list_plugins() -> list[PluginStatus]:
     """Every installed linker and synthesiser, and whether it is ready."""
-    roles: tuple[Role, ...] = ("linker", "synthesiser")
-    return [_status(role, name) for role in roles for name in _names(role)]
+    return [_status(role, name) for role in _BASES for name in _names(role)]
 
 
 def make_linker(
     linker: LinkerLike, fields: Sequence[Field], options: Mapping[str, Any] | None, seed: int
 ) -> Linker[Any]:
-    """Build a linker from a name, a plugin class or instance, or a plain function."""
-    return _make("linker", linker, _FunctionLinker, fields, options, seed)
+    """Build a linker from a name, a plugin class or instance, a function, or a wrapped tool's object."""
+    return _make("linker", linker, fields, options or {}, seed)
 
 
 def make_synthesiser(
     synthesiser: SynthesiserLike, fields: Sequence[Field], options: Mapping[str, Any] | None, seed: int
 ) -> Synthesiser[Any]:
-    """Build a synthesiser from a name, a plugin class or instance, or a plain function."""
-    return _make("synthesiser", synthesiser, _FunctionSynthesiser, fields, options, seed)
+    """Build a synthesiser from a name, a plugin class or instance, a function, or a wrapped tool's object."""
+    return _make("synthesiser", synthesiser, fields, options or {}, seed)
 
 
 def name_of(plugin: object) -> str:
     """What to call a linker or a synthesiser in messages and saved settings."""
     return plugin if isinstance(plugin, str) else getattr(plugin, "__name__", type(plugin).__name__)
-
-
-@contextmanager
-def blame(role: Role, name: str) -> Iterator[None]:
-    """Turn whatever a plugin raises into an error that names it."""
-    try:
-        yield
-    except FdrbenchError:
-        raise
-    except Exception as error:
-        raise PluginError(
-            f"The {role} {name!r} failed with {type(error).__name__}: {error}. "
-            f"Fix it or its options, or choose another {role}."
-        ) from error
 
 
 class _FunctionLinker(Linker[Options]):
@@ -81,34 +71,53 @@ class _FunctionSynthesiser(Synthesiser[Options]):
         self._records = records
 
     def sample(self, size: int, rng: np.random.Generator) -> Sample:
-        return Sample(self.function(self._records.copy(), size, rng))
+        drawn = self.function(self._records.copy(), size, rng)
+        return drawn if isinstance(drawn, Sample) else Sample(drawn)
 
 
-def _make(
-    role: Role,
-    choice: Any,
-    wrapper: type[_FunctionLinker | _FunctionSynthesiser],
-    fields: Sequence[Field],
-    options: Mapping[str, Any] | None,
-    seed: int,
-) -> Any:
+def _make(role: Role, choice: Any, fields: Sequence[Field], options: Mapping[str, Any], seed: int) -> Any:
     name = name_of(choice)
     with blame(role, name):
         if isinstance(choice, str):
             choice = _load(role, choice)
-        if isinstance(choice, type) and issubclass(choice, Plugin):
+        if adapter := _adapter_of(role, choice):
+            choice, options = adapter, {adapter.object_option: choice, **options}
+        if isinstance(choice, type) and issubclass(choice, _BASES[role]):
             if problem := choice.unavailable():
                 raise PluginError(f"The {role} {name!r} cannot run: {problem}")
             return choice(fields, options, seed)
-    if options:
-        raise InputError(f"The {role} {name!r} is not a plugin class, so it takes no options; bind them to it.")
-    if isinstance(choice, Plugin):
+    if isinstance(choice, _BASES[role]):
+        if options:
+            raise InputError(f"The {role} {name!r} is already built, so it takes no options; pass its class.")
         return choice
     if not callable(choice):
         raise InputError(f"A {role} must be a name, a plugin or a function, not a {type(choice).__name__}.")
-    plugin = wrapper(fields)
-    plugin.function = choice
+    plugin = _FunctionLinker(fields) if role == "linker" else _FunctionSynthesiser(fields)
+    plugin.function = _with_options(role, name, choice, options)
     return plugin
+
+
+def _with_options(role: Role, name: str, function: Callable[..., Any], options: Mapping[str, Any]) -> Any:
+    """The function with the options as its keyword arguments."""
+    arguments = _ARGUMENTS[role]
+    try:
+        inspect.signature(function).bind(*arguments, **options)
+    except TypeError as error:
+        raise InputError(
+            f"The {role} {name!r} cannot be called with ({', '.join([*arguments, *options])}): {error}. "
+            "Change its parameters or its options."
+        ) from None
+    except ValueError:
+        pass  # Compiled functions may have no signature.
+    return functools.partial(function, **options)
+
+
+def _adapter_of(role: Role, choice: object) -> Any:
+    """The plugin that is named after the package of the user's object, if it takes such objects."""
+    kind = choice if isinstance(choice, type) else type(choice)
+    packages = {base.__module__.partition(".")[0] for base in kind.__mro__}
+    adapters = () if issubclass(kind, Plugin) else (_load(role, name) for name in _names(role) if name in packages)
+    return next((adapter for adapter in adapters if getattr(adapter, "object_option", None)), None)
 
 
 def _names(role: Role) -> list[str]:
@@ -118,7 +127,9 @@ def _names(role: Role) -> list[str]:
 def _load(role: Role, name: str) -> Any:
     for point in entry_points(group=f"fdrbench.{role}s", name=name):
         return point.load()
-    raise InputError(f"Unknown {role} {name!r}; choose from {', '.join(_names(role))}.")
+    if ":" in name:
+        return import_object(name)
+    raise InputError(f"Unknown {role} {name!r}; choose from {', '.join(_names(role))}, or give module:function.")
 
 
 def _status(role: Role, name: str) -> PluginStatus:
