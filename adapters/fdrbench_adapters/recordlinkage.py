@@ -1,0 +1,141 @@
+"""The Python Record Linkage Toolkit."""
+
+from copy import deepcopy
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pydantic
+
+from fdrbench.errors import InputError
+from fdrbench.plugins.contracts import Linker, Options
+from fdrbench.plugins.importing import Imported
+from fdrbench.plugins.needs import pair_limit, refuse_pairs
+from fdrbench.plugins.randomness import global_seed
+from fdrbench.plugins.rules import Rules, automatic_rules, check_rules, partners, rule_keys
+
+_BYTES_PER_PAIR = 320
+_CANDIDATES_PER_RECORD = 60
+_AGREEMENT = 0.85
+
+
+class RecordLinkageOptions(Options):
+    #: The user's own objects, or their names as module:object.
+    indexer: Imported = None
+    comparer: Imported = None
+    classifier: Imported = None
+    #: Rules such as "surname+sex", each one a pass with its own fit. By default they are chosen from the data.
+    blocking: Rules = ()
+    min_probability: float = pydantic.Field(0.01, gt=0, le=1)
+    max_pairs: pydantic.PositiveInt | None = None
+
+
+class RecordLinkage(Linker[RecordLinkageOptions]):
+    """The recordlinkage toolkit: ECM, or your own indexer, comparer and classifier."""
+
+    options_model = RecordLinkageOptions
+    requires = ("recordlinkage>=0.16",)
+    object_option = "classifier"
+
+    def check_options(self) -> None:
+        check_rules(self.options.blocking, self.fields)
+        if self.options.blocking and self.options.indexer is not None:
+            raise InputError("recordlinkage takes an indexer or blocking rules, not both; drop one.")
+        for option, method in (("indexer", "index"), ("comparer", "compute"), ("classifier", "fit")):
+            value = getattr(self.options, option)
+            if value is not None and (isinstance(value, type) or not hasattr(value, method)):
+                raise InputError(f"The option {option!r} must be a recordlinkage object with the method {method}().")
+
+    def __call__(self, a: pd.DataFrame, b: pd.DataFrame) -> pd.DataFrame:
+        from recordlinkage.index import Block
+
+        if self.options.indexer is not None:
+            # Indexers and classifiers remember the first files that they meet, so each run has its own copy.
+            indexers = [deepcopy(self.options.indexer)]
+        else:
+            rules = self.options.blocking or automatic_rules(a, b, _CANDIDATES_PER_RECORD)
+            indexers = [Block(list(rule)) for rule in rules]
+        self._refuse(max(_known_pairs(indexer, a, b) for indexer in indexers))
+        with global_seed(self.seed):
+            passes = [self._link(indexer, a, b) for indexer in indexers]
+        scores = pd.concat([scores for scores in passes if len(scores)] or passes)
+        return scores.groupby(level=[0, 1]).max().rename_axis(["a_row", "b_row"]).reset_index()
+
+    def _link(self, indexer: Any, a: pd.DataFrame, b: pd.DataFrame) -> pd.Series:
+        pairs = indexer.index(a, b)
+        self._refuse(len(pairs))
+        if len(pairs) == 0:
+            return pd.Series(np.empty(0), pairs, name="probability")
+        vectors = (self.options.comparer or self._comparer(indexer)).compute(pairs, a, b)
+        if self.options.classifier is None:
+            scores = _ecm((vectors >= _AGREEMENT).astype(np.int8), min(len(a), len(b)))
+        else:
+            scores = _classify(deepcopy(self.options.classifier), vectors)
+        return scores[~(scores < self.options.min_probability)]
+
+    def _comparer(self, indexer: Any) -> Any:
+        from recordlinkage import Compare
+
+        comparer = Compare()
+        for field in self.fields:
+            # Names that the block makes equal need no slow comparison.
+            if field.kind == "name" and field.name not in (_block_of(indexer) or ()):
+                comparer.string(field.name, field.name, "jarowinkler", _AGREEMENT, label=field.name)
+            else:
+                comparer.exact(field.name, field.name, label=field.name)
+        return comparer
+
+    def _refuse(self, pairs: int) -> None:
+        limit = pair_limit(_BYTES_PER_PAIR, self.options.max_pairs)
+        refuse_pairs("recordlinkage", pairs, limit, "block on more fields")
+
+
+def _block_of(algorithm: Any) -> list[str] | None:
+    """The fields on which all of an algorithm's pairs agree, if those alone decide its pairs."""
+    from recordlinkage.index import Block, Full
+    from recordlinkage.utils import listify
+
+    if isinstance(algorithm, Block) and algorithm.right_on in (None, algorithm.left_on):
+        return listify(algorithm.left_on)
+    return [] if isinstance(algorithm, Full) else None
+
+
+def _known_pairs(indexer: Any, a: pd.DataFrame, b: pd.DataFrame) -> int:
+    """The pairs of an indexer's full and blocked indexes, counted without being built."""
+    blocks = map(_block_of, getattr(indexer, "algorithms", [indexer]))
+    return sum(int(partners(*rule_keys(a, b, block)).sum()) for block in blocks if block is not None)
+
+
+def _varying(vectors: pd.DataFrame) -> pd.DataFrame:
+    """ECM takes a constant column, such as the blocking field, as evidence for every pair."""
+    return vectors.loc[:, (vectors.min() < vectors.max()).to_numpy()]
+
+
+def _ecm(vectors: pd.DataFrame, most_matches: int) -> pd.Series:
+    from recordlinkage import ECMClassifier
+
+    share = min(most_matches / len(vectors), 1)
+    varying = _varying(vectors)
+    if varying.empty:
+        return pd.Series(share * vectors.to_numpy().all(), vectors.index, name="probability")
+    classifier = ECMClassifier()
+    with np.errstate(divide="ignore", invalid="ignore"):
+        classifier.fit(varying)
+    if classifier.p > share:
+        # On weak fields ECM can call a third of all pairs matches, but a record has at most one.
+        classifier.kernel.class_log_prior_ = np.log([1 - share, share])
+    return classifier.prob(varying).rename("probability")
+
+
+def _classify(classifier: Any, vectors: pd.DataFrame) -> pd.Series:
+    """Score with the user's classifier, which is fitted first unless the user has done so."""
+    from sklearn.exceptions import NotFittedError
+
+    try:
+        classifier.predict(vectors.iloc[:1])
+    except NotFittedError:
+        vectors = _varying(vectors)
+        classifier.fit(vectors)
+    if hasattr(classifier.kernel, "predict_proba"):
+        return classifier.prob(vectors).rename("probability")
+    return pd.Series(1.0, classifier.predict(vectors), name="weight")

@@ -1,0 +1,104 @@
+"""splink 5, on DuckDB or Spark."""
+
+import logging
+from typing import Any, Literal
+
+import pandas as pd
+import pyarrow as pa
+import pydantic
+
+from fdrbench.errors import InputError, PluginError
+from fdrbench.plugins.contracts import Linker, Options
+from fdrbench.plugins.importing import Imported
+from fdrbench.plugins.needs import missing_packages, pair_limit, refuse_pairs
+from fdrbench.plugins.rules import Rules, check_rules
+from fdrbench_adapters.splink_backends import duckdb_backend, spark_backend
+from fdrbench_adapters.splink_settings import derived_settings, is_trained, likely_prior, train, users_settings
+
+_ROW = "fdrbench_row"
+_BYTES_PER_PAIR = 40
+_RECORDS_TO_COUNT = 5000
+
+
+class SplinkOptions(Options):
+    #: A SettingsCreator, a dict, a splink Linker, or the path of a JSON file. Unset, the fields decide.
+    settings: Any = None
+    #: A function that takes the splink Linker and trains it, or its name as module:function.
+    train: Imported = None
+    #: Rules such as "surname+sex" for the derived settings. By default they are chosen from the data.
+    blocking: Rules = ()
+    term_frequencies: bool = True
+    backend: Literal["duckdb", "spark"] = "duckdb"
+    min_probability: float = pydantic.Field(0.01, gt=0, lt=1)
+    max_pairs: pydantic.PositiveInt | None = None
+
+
+class Splink(Linker[SplinkOptions]):
+    """splink, with settings derived from the fields, or your own settings or saved model."""
+
+    options_model = SplinkOptions
+    requires = ("splink>=5,<6",)
+    object_option = "settings"
+
+    def check_options(self) -> None:
+        options = self.options
+        check_rules(options.blocking, self.fields)
+        if options.backend == "spark" and (problem := missing_packages(["pyspark>=4"])):
+            raise PluginError(f"splink cannot run on Spark: {problem}")
+        if options.train is not None and not callable(options.train):
+            raise InputError("The option 'train' must be a function that takes the splink Linker.")
+        self._settings = None
+        if options.settings is not None:
+            if derived := sorted({"blocking", "term_frequencies"} & options.model_fields_set):
+                raise InputError(f"The option {derived[0]!r} is for derived settings; put it in your own settings.")
+            self._settings = users_settings(options.settings, options.backend)
+            # A splink Linker holds a database connection, which cannot be sent to a worker.
+            self.options = options.model_copy(update={"settings": self._settings})
+
+    def __call__(self, a: pd.DataFrame, b: pd.DataFrame) -> pd.DataFrame:
+        import splink
+
+        options = self.options
+        # splink pastes column names into SQL, so it sees them only when the user's own code refers to them.
+        own_names = self._settings is not None or options.train is not None
+        columns = {field.name: field.name if own_names else f"field_{k}" for k, field in enumerate(self.fields)}
+        settings = self._settings or derived_settings(
+            a, b, self.fields, columns, options.blocking, options.term_frequencies, options.backend
+        )
+        settings = {
+            "probability_two_random_records_match": likely_prior(a, b),
+            **settings,
+            "link_type": "link_only",
+            "unique_id_column_name": _ROW,
+            "additional_columns_to_retain": [],
+            "retain_matching_columns": False,
+            "retain_intermediate_calculation_columns": False,
+        }
+        with spark_backend() if options.backend == "spark" else duckdb_backend() as register:
+            # splink's left table is the one whose name sorts first.
+            tables = [register(_table(frame, columns), name) for name, frame in (("a", a), ("b", b))]
+            linker = splink.Linker(tables, settings, log_level=logging.ERROR)
+            if options.backend == "duckdb":
+                self._refuse_too_many(linker, settings, len(a) * len(b))
+            if options.train is not None:
+                options.train(linker)
+            elif not is_trained(settings):
+                train(linker, settings, self.seed)
+            scored = linker.inference.predict(options.min_probability).as_pandas_dataframe()
+        names = {f"{_ROW}_l": "a_row", f"{_ROW}_r": "b_row", "match_probability": "probability"}
+        # Threads add numbers up in varying order, and the last digits would otherwise break ties.
+        return scored[list(names)].rename(columns=names).round(12).sort_values(["a_row", "b_row"], ignore_index=True)
+
+    def _refuse_too_many(self, linker: Any, settings: dict[str, Any], all_pairs: int) -> None:
+        limit, pairs = pair_limit(_BYTES_PER_PAIR, self.options.max_pairs), all_pairs
+        if all_pairs > limit and settings.get("blocking_rules_to_generate_predictions"):
+            share = min(1, _RECORDS_TO_COUNT / all_pairs**0.5)
+            counts = linker.blocking_analysis.count_comparisons_from_blocking_rules(record_sample_proportion=share)
+            pairs = int(counts[-1]["cumulative_comparison_count"])
+        refuse_pairs("splink", pairs, limit, "block on more fields, use backend=spark")
+
+
+def _table(frame: pd.DataFrame, columns: dict[str, str]) -> pa.Table:
+    arrays = {column: pa.array(frame[name], from_pandas=True) for name, column in columns.items()}
+    dates = {column: array.cast(pa.date32()) for column, array in arrays.items() if pa.types.is_timestamp(array.type)}
+    return pa.table({_ROW: range(len(frame))} | arrays | dates)

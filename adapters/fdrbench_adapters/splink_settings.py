@@ -1,0 +1,107 @@
+"""splink's settings and training steps: derived from the fields, or read from the user's."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from fdrbench.errors import InputError
+from fdrbench.fields import Field
+from fdrbench.plugins.rules import Rule, automatic_rules, partners, rule_keys
+
+_CANDIDATES_PER_RECORD = 60
+_PAIRS_FOR_U = 2e6
+_PRIOR = "probability_two_random_records_match"
+_SPLINKS_PRIOR = 1e-4
+# The share of true pairs that are taken to agree on every field.
+_EXACT_RECALL = 0.6
+
+
+def derived_settings(
+    a: pd.DataFrame,
+    b: pd.DataFrame,
+    fields: Sequence[Field],
+    columns: Mapping[str, str],
+    blocking: Sequence[Rule],
+    term_frequencies: bool,
+    dialect: str,
+) -> dict[str, Any]:
+    """A comparison for each field, by its kind. `columns` gives the names that splink sees."""
+    from splink import block_on
+
+    rules = blocking or automatic_rules(a, b, _CANDIDATES_PER_RECORD)
+    return {
+        "comparisons": [
+            _comparison(field, columns[field.name], term_frequencies).create_comparison_dict(dialect)
+            for field in fields
+        ],
+        "blocking_rules_to_generate_predictions": [block_on(*map(columns.get, rule)) for rule in rules],
+    }
+
+
+def users_settings(source: Any, dialect: str) -> dict[str, Any]:
+    """The user's settings or saved model as plain data, without the prior if it is splink's placeholder."""
+    import splink
+
+    if isinstance(source, splink.Linker):
+        source = source.misc.save_model_to_json()
+    try:
+        if not isinstance(source, splink.SettingsCreator):
+            source = {"link_type": "link_only"} | source if isinstance(source, dict) else Path(source)
+            source = splink.SettingsCreator.from_path_or_dict(source)
+        settings: dict[str, Any] = source.create_settings_dict(dialect)
+    except (KeyError, TypeError, ValueError) as error:
+        raise InputError(
+            f"splink cannot read the option 'settings' ({error}); give a SettingsCreator, a dict or a JSON file."
+        ) from None
+    if settings[_PRIOR] == _SPLINKS_PRIOR and not is_trained(settings):
+        del settings[_PRIOR]
+    return settings
+
+
+def is_trained(settings: Mapping[str, Any]) -> bool:
+    """Whether these are the settings of a saved model: every comparison has its m or u probabilities."""
+    return all(
+        any({"m_probability", "u_probability"} & level.keys() for level in comparison["comparison_levels"])
+        for comparison in settings["comparisons"]
+    )
+
+
+def likely_prior(a: pd.DataFrame, b: pd.DataFrame) -> float:
+    """The chance that a random pair matches. splink's own default takes no account of the files' sizes."""
+    small, large = sorted((a, b), key=len)
+    overlap = np.mean(partners(*rule_keys(small, large, list(small))) > 0) / _EXACT_RECALL
+    return float(np.clip(overlap, 0.05, 0.95) / len(large))
+
+
+def train(linker: Any, settings: Mapping[str, Any], seed: int) -> None:
+    """Estimate u from random pairs, and m by EM within each blocking rule."""
+    from splink.internals.exceptions import EMTrainingException
+
+    # By default the sampling stops early, and then the number of links varies many times over with the seed.
+    linker.training.estimate_u_using_random_sampling(_PAIRS_FOR_U, seed=seed, min_count_per_level=None)
+    for rule in settings["blocking_rules_to_generate_predictions"] or ["1=1"]:
+        # A rule that gives no pairs has nothing to teach.
+        with suppress(EMTrainingException):
+            linker.training.estimate_parameters_using_expectation_maximisation(
+                rule, estimate_without_term_frequencies=True, fix_probability_two_random_records_match=True
+            )
+
+
+def _comparison(field: Field, column: str, term_frequencies: bool) -> Any:
+    import splink.comparison_level_library as level
+    from splink import ColumnExpression
+    from splink.comparison_library import CustomComparison
+
+    near = []
+    if field.kind == "name":
+        near = [level.JaroWinklerLevel(column, similarity) for similarity in (0.92, 0.8)]
+    elif field.kind == "number":
+        near = [level.AbsoluteDifferenceLevel(column, 1)]
+    elif field.kind == "date":
+        near = [level.LevenshteinLevel(ColumnExpression(column).cast_to_string(), 1)]
+    equal = level.ExactMatchLevel(column, term_frequency_adjustments=term_frequencies)
+    return CustomComparison([level.NullLevel(column), equal, *near, level.ElseLevel()], column)
