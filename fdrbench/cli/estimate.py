@@ -23,6 +23,8 @@ from fdrbench.errors import InputError
 
 app = typer.Typer()
 
+Config = Annotated[Path | None, typer.Option(help="The fields, linker and threshold that `fdrbench tune` chose.")]
+
 
 @app.command()
 @with_groups(linking=linker_group, decoys=decoy_group, reading=reading_group)
@@ -31,6 +33,7 @@ def estimate(
     a: FileA,
     b: FileB,
     fields: Fields = None,
+    config: Config = None,
     out: Out = None,
     truth: Truth = None,
     max_fdr: MaxFdr = None,
@@ -51,7 +54,8 @@ def estimate(
     result = fdrbench.estimate(
         a,
         b,
-        required_fields(fields, a, b, reading),
+        _fields(fields, config, a, b, reading),
+        config=config,
         truth=truth,
         thresholds=cuts,
         precision=precision,
@@ -70,6 +74,7 @@ def link(
     a: FileA,
     b: FileB,
     fields: Fields = None,
+    config: Config = None,
     out: Annotated[Path | None, typer.Option(help="The folder for links.csv.")] = None,
     linking: dict[str, Any],
     reading: Any,
@@ -78,10 +83,18 @@ def link(
     import fdrbench
     from fdrbench.results.folder import check_destination, save_folder
 
-    fields = required_fields(fields, a, b, reading)
+    fields = _fields(fields, config, a, b, reading)
     if out is None:
         raise InputError("Say where the links go, as in --out links.")
     check_destination(out)
-    links = fdrbench.link(a, b, fields, reading=reading, **linking)
+    links = fdrbench.link(a, b, fields, config=config, reading=reading, **linking)
     save_folder(out, "links", {"fields": fields, "links": len(links)}, {"links.csv": links})
     typer.echo(f"Saved {len(links):,} links to {out / 'links.csv'}.")
+
+
+def _fields(fields: str | None, config: Path | None, a: Path, b: Path, reading: Any) -> str:
+    from fdrbench.harness.configuration import read_configuration
+
+    if fields is None and config is not None:
+        return ",".join(read_configuration(config).fields)
+    return required_fields(fields, a, b, reading)

@@ -7,6 +7,7 @@ import pandas as pd
 
 from fdrbench.fields import FieldsLike
 from fdrbench.harness.assess import assess
+from fdrbench.harness.configuration import ConfigurationLike, configured
 from fdrbench.harness.linking import Linking
 from fdrbench.harness.settings import Settings
 from fdrbench.harness.trial import Runner
@@ -22,7 +23,7 @@ from fdrbench.validation import validated
 def estimate(
     a: Source,
     b: Source,
-    fields: FieldsLike,
+    fields: FieldsLike | None = None,
     linker: LinkerLike = "fs",
     synthesiser: SynthesiserLike = "cart",
     truth: TruthLike = None,
@@ -32,6 +33,7 @@ def estimate(
     repeats: int = 10,
     seed: int = 0,
     *,
+    config: ConfigurationLike | None = None,
     linker_options: Mapping[str, Any] | None = None,
     synthesiser_options: Mapping[str, Any] | None = None,
     precision: float | None = None,
@@ -67,6 +69,7 @@ def estimate(
         "time_limit": time_limit,
         "workers": workers,
     }
+    fields, arguments = configured(config, fields, arguments)
     settings = validated(Settings, arguments, "estimate")
     return estimate_files(*load_files(a, b, fields, truth, reading), settings, progress)
 
@@ -83,18 +86,20 @@ def estimate_files(files: Files, truth: Truth | None, settings: Settings, progre
 def link(
     a: Source,
     b: Source,
-    fields: FieldsLike,
+    fields: FieldsLike | None = None,
     linker: LinkerLike = "fs",
     one_to_one: bool | None = None,
     seed: int = 0,
     *,
+    config: ConfigurationLike | None = None,
     linker_options: Mapping[str, Any] | None = None,
     time_limit: float | None = None,
     reading: Reading | None = None,
 ) -> pd.DataFrame:
     """Link two files with no decoys: `a_row`, `b_row` and `probability`, best first.
 
-    These are the links that `estimate` reports on, given the same arguments.
+    These are the links that `estimate` reports on, given the same arguments. With a `config` from `tune`,
+    they are those at or above its threshold.
     """
     arguments = {
         "linker": linker,
@@ -103,7 +108,11 @@ def link(
         "seed": seed,
         "time_limit": time_limit,
     }
+    fields, arguments = configured(config, fields, arguments)
     settings = validated(Settings, arguments, "link")
     files, _ = load_files(a, b, fields, reading=reading)
     linking = Linking(files, settings)
-    return files.links_table(linking.run().best_first(), linking.scale)
+    links = linking.run().best_first()
+    if settings.thresholds:
+        links = links[links.score >= settings.thresholds[0]]
+    return files.links_table(links, linking.scale)

@@ -1,0 +1,1 @@
+"""Hold a pipeline's linkage to a baseline or to limits."""

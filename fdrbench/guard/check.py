@@ -1,0 +1,127 @@
+"""Check a study or an estimate against a baseline, limits or both."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import NormalDist
+
+from fdrbench.errors import InputError
+from fdrbench.guard.findings import CheckResult, Finding
+from fdrbench.guard.measures import Measures, read_baseline, write_baseline
+from fdrbench.guard.rules import Rule, baseline_rules, limit_rules
+from fdrbench.results.folder import PathLike, SavedFolder
+from fdrbench.results.result import Result
+from fdrbench.studies.execution import executor
+from fdrbench.studies.plan import plan
+from fdrbench.studies.study import Limits, Study, StudyLike, read_study
+from fdrbench.validation import validated
+
+#: The chance that some rule fails when nothing has changed. It is shared out among the rules.
+FALSE_ALARMS = 0.03
+
+
+def check(
+    subject: Result | StudyLike,
+    baseline: PathLike | None = None,
+    *,
+    update: bool = False,
+    max_fdr: float | None = None,
+    max_bias: float | None = None,
+    min_links: int | None = None,
+    tolerance: float | None = None,
+    workers: int = 1,
+    scheduler: str | None = None,
+) -> CheckResult:
+    """Hold FDR, bias and the number of links to a baseline file or to limits, allowing for sampling noise.
+
+    `subject` is a result, the folder of a saved one, or a study, which is always run afresh. Limits given here
+    override the study's. `update` writes the baseline anew, unless a run failed, linked nothing or broke a limit.
+    """
+    source = _read(subject)
+    given = {"max_fdr": max_fdr, "max_bias": max_bias, "min_links": min_links, "tolerance": tolerance}
+    in_study = dict(source.check) if isinstance(source, Study) else {}
+    limits = validated(Limits, in_study | {name: value for name, value in given.items() if value is not None}, "check")
+    if baseline is None and update:
+        raise InputError("Say which baseline to update, as in --baseline baseline.json.")
+    if baseline is None and (limits.max_fdr, limits.max_bias, limits.min_links) == (None, None, None):
+        raise InputError("There is nothing to check against; give a baseline, or a limit such as --max-fdr 0.05.")
+    stored = None
+    # Reading it before an update keeps a file that is no baseline from being overwritten.
+    if baseline is not None and (not update or Path(baseline).exists()):
+        stored = read_baseline(Path(baseline))
+    results: dict[str, Result | str] = (
+        _run(source, workers, scheduler) if isinstance(source, Study) else {"estimate": source}
+    )
+    findings, measures = _judge(results, limits, None if update else stored)
+    if baseline is not None and update and CheckResult(findings):
+        write_baseline(Path(baseline), measures)
+        return CheckResult(findings, updated=True)
+    return CheckResult(findings)
+
+
+def _read(subject: Result | StudyLike) -> Result | Study:
+    if isinstance(subject, Result):
+        return subject
+    if not (isinstance(subject, str | os.PathLike) and Path(subject).is_dir()):
+        return read_study(subject)
+    saved = SavedFolder(subject)
+    if saved.kind != "estimate":
+        raise InputError(f"{subject} holds no estimate; give a study file, or the --out folder of `estimate`.")
+    return Result.from_folder(saved)
+
+
+def _run(study: Study, workers: int, scheduler: str | None) -> dict[str, Result | str]:
+    # A guard exists to notice what nobody knew had changed, so it trusts no stored run.
+    with executor(study.model_copy(update={"store": False}), workers, scheduler, None) as execute:
+        return {outcome.run.name: outcome.result or str(outcome.error) for outcome in execute(plan(study))}
+
+
+def _judge(
+    results: dict[str, Result | str], limits: Limits, baseline: dict[str, Measures] | None
+) -> tuple[tuple[Finding, ...], dict[str, Measures]]:
+    findings: dict[str, list[Finding]] = {}
+    measures: dict[str, Measures] = {}
+    rules: list[tuple[str, Rule]] = []
+    for name in [*results, *(name for name in baseline or () if name not in results)]:
+        then = baseline.get(name) if baseline else None
+        now = _measure(results.get(name, "It is in the baseline but was not run; update the baseline."), then)
+        if isinstance(now, str):
+            findings[name] = [Finding(name, "run", False, now)]
+            continue
+        measures[name] = now
+        findings[name] = [Finding(name, "run", True, f"{now.links:,} links{_where(now.threshold)}.")]
+        findings[name] += [Finding(name, figure, False, gap) for figure, gap in _gaps(now, then, limits, baseline)]
+        rules += [(name, rule) for rule in (*limit_rules(now, limits), *(baseline_rules(now, then) if then else ()))]
+    deviations = NormalDist().inv_cdf(1 - FALSE_ALARMS / max(1, sum(rule.noise > 0 for _, rule in rules)))
+    for name, rule in rules:
+        tolerance = limits.tolerance if rule.against == "baseline" else 0
+        findings[name].append(Finding(name, f"{rule.figure} ({rule.against})", *rule.judge(deviations, tolerance)))
+    return tuple(finding for group in findings.values() for finding in group), measures
+
+
+def _measure(result: Result | str, then: Measures | None) -> Measures | str:
+    """A run's figures, or why it has none. Unless it set a threshold, it is measured where its baseline was."""
+    if isinstance(result, str):
+        return result
+    headline = result.headline["threshold"]
+    if result.summary["settings"]["thresholds"]:
+        threshold = headline
+    elif then is not None:
+        threshold = then.threshold
+    else:
+        threshold = 0.5 if result.scale == "probability" and headline >= 0.5 else None
+    return Measures.of(result, threshold) or f"It linked nothing{_where(threshold)}."
+
+
+def _gaps(
+    now: Measures, then: Measures | None, limits: Limits, baseline: dict[str, Measures] | None
+) -> Iterator[tuple[str, str]]:
+    """What should have been checked and cannot be."""
+    if baseline is not None and then is None:
+        yield "baseline", "The run is not in the baseline; update the baseline."
+    if now.true_fdr is None and (limits.max_bias is not None or (then and then.true_fdr is not None)):
+        yield "labels", "Bias cannot be checked without labels; name the truth."
+
+
+def _where(threshold: float | None) -> str:
+    return "" if threshold is None else f" at threshold {threshold:.6g}"

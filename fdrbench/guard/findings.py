@@ -1,0 +1,64 @@
+"""What a check found, as text and as JUnit XML."""
+
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+from xml.etree import ElementTree
+
+from fdrbench.guard.measures import replace_file
+from fdrbench.results.folder import PathLike
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One figure of one run, and how it stood."""
+
+    run: str
+    figure: str
+    passed: bool
+    message: str
+
+
+@dataclass(frozen=True, repr=False)
+class CheckResult:
+    """Every finding of a check. It is true when the check passed."""
+
+    findings: tuple[Finding, ...]
+    #: Whether the baseline was written.
+    updated: bool = False
+
+    @property
+    def passed(self) -> bool:
+        return all(finding.passed for finding in self.findings)
+
+    def write_junit(self, path: PathLike) -> None:
+        """Write one test case per finding, for a CI service to display."""
+        root = ElementTree.Element("testsuites")
+        counts = {"tests": str(len(self.findings)), "failures": str(self._failures), "errors": "0"}
+        suite = ElementTree.SubElement(root, "testsuite", counts, name="fdrbench")
+        for finding in self.findings:
+            case = ElementTree.SubElement(suite, "testcase", classname=_printable(finding.run), name=finding.figure)
+            message = _printable(finding.message)
+            tag, attributes = ("system-out", {}) if finding.passed else ("failure", {"message": message})
+            ElementTree.SubElement(case, tag, attributes).text = message
+        ElementTree.indent(root)
+        replace_file(Path(path), ElementTree.tostring(root, "utf-8", xml_declaration=True).decode() + "\n")
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    def __repr__(self) -> str:
+        lines = []
+        for run, findings in groupby(self.findings, lambda finding: finding.run):
+            lines += [run, *(f"  {'ok  ' if one.passed else 'FAIL'}  {one.figure}: {one.message}" for one in findings)]
+        verdict = "Passed." if self.passed else f"Failed {self._failures} of {len(self.findings)} checks."
+        return "\n".join([*lines, verdict + " The baseline was updated." * self.updated])
+
+    @property
+    def _failures(self) -> int:
+        return sum(not finding.passed for finding in self.findings)
+
+
+def _printable(text: str) -> str:
+    """XML has no way to hold control characters, such as the colours in a tool's error message."""
+    return "".join(character if character.isprintable() else " " for character in text)

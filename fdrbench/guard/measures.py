@@ -1,0 +1,93 @@
+"""The figures that a guard watches, with their sampling noise, and the baseline file that keeps them."""
+
+import math
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Literal, Self
+
+import pandas as pd
+import pydantic
+
+from fdrbench.errors import InputError
+from fdrbench.results.folder import write_file
+from fdrbench.results.result import Result
+from fdrbench.stats.noise import false_link_variances
+
+
+class Measures(pydantic.BaseModel, frozen=True, allow_inf_nan=False):
+    """One run's figures. Each `_noise` is a standard deviation."""
+
+    #: None stands for all the links, whatever their score.
+    threshold: float | None
+    links: int = pydantic.Field(ge=1)
+    #: How far the count moves when decoys disturb the linker, as a stand-in for the linker's own randomness.
+    links_noise: float
+    fdr: float
+    #: Over draws of decoys.
+    decoy_noise: float
+    #: Of the real FDR, over files like these.
+    file_noise: float
+    true_fdr: float | None
+    true_noise: float
+    #: Hashes of the two files.
+    inputs: tuple[str, str]
+
+    @classmethod
+    def of(cls, result: Result, threshold: float | None) -> Self | None:
+        """The figures for the links at or above a threshold, or None if there are none."""
+        rows = pd.concat([result.curve, result.scan]).sort_values("threshold")
+        rows = rows[(rows["threshold"] >= (-math.inf if threshold is None else threshold)) & (rows["links"] > 0)]
+        if rows.empty or math.isnan(rows["fdr"].iloc[0]):
+            return None
+        row, settings = rows.iloc[0], result.summary["settings"]
+        decoys = result.decoy_links[result.decoy_links["score"] >= row["threshold"]]
+        over_decoys, over_files = false_link_variances(decoys, settings["repeats"], settings["decoy_ratio"])
+        counts = result.repeats.groupby("threshold")["real_links"].std().fillna(0)
+        labelled = pd.notna(row.get("true_fdr"))
+        return cls(
+            threshold=threshold,
+            links=row["links"],
+            links_noise=counts.iloc[abs(counts.index - row["threshold"]).argmin()],
+            fdr=row["fdr"],
+            decoy_noise=math.sqrt(over_decoys) / row["links"],
+            file_noise=math.sqrt(over_files) / row["links"],
+            true_fdr=row["true_fdr"] if labelled else None,
+            true_noise=_binomial_noise(row["true_fdr"], row["labelled_links"]) if labelled else 0,
+            inputs=(result.summary["inputs"]["a"]["sha256"], result.summary["inputs"]["b"]["sha256"]),
+        )
+
+
+class _Baseline(pydantic.BaseModel):
+    format: Literal["fdrbench baseline 1"]
+    runs: dict[str, Measures]
+
+
+def read_baseline(path: Path) -> dict[str, Measures]:
+    """Each run's stored figures, by its name."""
+    try:
+        return _Baseline.model_validate_json(path.read_text(encoding="utf-8-sig")).runs
+    except OSError:
+        raise InputError(
+            f"There is no baseline at {path}; write one with --update (in tests, FDRBENCH_UPDATE_BASELINES=1)."
+        ) from None
+    except ValueError:
+        raise InputError(f"{path} is not a baseline that this fdrbench can read; remove it, or name another.") from None
+
+
+def write_baseline(path: Path, runs: Mapping[str, Measures]) -> None:
+    replace_file(path, _Baseline(format="fdrbench baseline 1", runs=dict(runs)).model_dump_json(indent=2) + "\n")
+
+
+def replace_file(path: Path, text: str) -> None:
+    """Write a file whole or not at all."""
+    draft = path.with_name(f".{path.name}.writing")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_file(draft, text)
+        draft.replace(path)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror or error}.") from None
+
+
+def _binomial_noise(share: float, size: int) -> float:
+    return math.sqrt(share * (1 - share) * size + 1) / size

@@ -1,0 +1,82 @@
+"""A study's data sets, read once and split into their subgroups."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from fdrbench.arrays import Bools
+from fdrbench.errors import InputError
+from fdrbench.fields import Field, parse_fields
+from fdrbench.inputs.files import Files, load_files
+from fdrbench.inputs.truth import Truth
+from fdrbench.simulation.files import simulate
+from fdrbench.studies.study import DataSet, Study
+
+WHOLE = "all"
+MOST_SUBGROUPS = 200
+
+
+@dataclass(frozen=True)
+class Case:
+    """Two files to link: a whole data set, or the records of one subgroup."""
+
+    data: str
+    subgroup: str
+    files: Files
+    truth: Truth | None
+    #: As the user wrote them, with any second name that a column has in B.
+    fields: tuple[Field, ...]
+
+
+def load_cases(study: Study) -> Iterator[Case]:
+    """Each data set as a whole, and then its subgroups."""
+    for number, data in enumerate(study.data, 1):
+        name = data.name or f"data {number}"
+        try:
+            yield from _cases(data, name, study.folder)
+        except InputError as error:
+            raise InputError(f"In data set {name!r}: {error}") from None
+
+
+def _cases(data: DataSet, name: str, folder: Path) -> Iterator[Case]:
+    if data.simulate is None:
+        a, b, fields = _located(data.a, folder), _located(data.b, folder), data.fields
+        path = _located(data.truth, folder)
+        truth = path if isinstance(path, Path) and path.is_file() else data.truth
+    else:
+        made = simulate(**data.simulate)
+        a, b, fields, truth = made.a, made.b, data.fields or made.fields, made.truth
+    whole = Case(name, WHOLE, *load_files(a, b, fields, truth, data.reading), parse_fields(fields))
+    yield whole
+    for column in data.subgroups:
+        groups, _ = load_files(a, b, [column], reading=data.reading)
+        in_a, in_b = groups.a.iloc[:, 0], groups.b.iloc[:, 0]
+        values = sorted(set(in_a.dropna()) & set(in_b.dropna()))
+        if len(values) > MOST_SUBGROUPS:
+            raise InputError(f"{column!r} makes {len(values):,} subgroups; use a column with at most {MOST_SUBGROUPS}.")
+        for value in values:
+            label = f"{column}={int(value) if isinstance(value, float) and value.is_integer() else value}"
+            yield _part(whole, label, (in_a == value).to_numpy(), (in_b == value).to_numpy())
+
+
+def _located(source: Any, folder: Path) -> Any:
+    if isinstance(source, str | os.PathLike):
+        return folder / Path(os.path.expandvars(source)).expanduser()
+    return source
+
+
+def _part(whole: Case, label: str, in_a: Bools, in_b: Bools) -> Case:
+    def rows(frame: pd.DataFrame, kept: Bools) -> pd.DataFrame:
+        return frame[kept].reset_index(drop=True)
+
+    files, truth = replace(whole.files, a=rows(whole.files.a, in_a), b=rows(whole.files.b, in_b)), whole.truth
+    if truth is not None:
+        inside = in_a[truth.a_row] & in_b[truth.b_row]
+        a_row, b_row = (np.cumsum(in_a) - 1)[truth.a_row[inside]], (np.cumsum(in_b) - 1)[truth.b_row[inside]]
+        truth = Truth(a_row, b_row, truth.a_labelled[in_a], truth.b_labelled[in_b])
+    return replace(whole, subgroup=label, files=files, truth=truth)

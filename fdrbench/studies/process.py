@@ -1,0 +1,73 @@
+"""The inside of a study's worker process. Numerical libraries are imported only after their threads are limited."""
+
+import os
+import pickle
+import sys
+import threading
+import time
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import psutil
+
+from fdrbench.studies.sources import Watcher
+
+if TYPE_CHECKING:
+    from fdrbench.inputs.files import Files
+    from fdrbench.inputs.truth import Truth
+    from fdrbench.results.result import Result
+
+_THREAD_LIMITS = (
+    "NUMBA_NUM_THREADS",
+    "OMP_NUM_THREADS",
+    "OPENBLAS_NUM_THREADS",
+    "MKL_NUM_THREADS",
+    "VECLIB_MAXIMUM_THREADS",
+    "POLARS_MAX_THREADS",
+    "LOKY_MAX_CPU_COUNT",
+)
+_SAMPLING_SECONDS = 0.1
+
+
+class StudyProcess:
+    """Makes estimates, and notes their time, memory and sources."""
+
+    def start(self, folder: Path, threads: int) -> None:
+        for name in _THREAD_LIMITS:
+            given = os.environ.get(name, "")
+            os.environ[name] = str(min(int(given), threads) if given.isdigit() and int(given) else threads)
+        sys.path[:] = [str(folder), *(place or str(Path.cwd()) for place in sys.path), str(Path.cwd())]
+        with suppress(FileNotFoundError):  # On a cluster, the study's folder need not exist.
+            os.chdir(folder)
+        self._watcher, self._peak = Watcher(Path.cwd()), 0
+        threading.Thread(target=self._track_memory, daemon=True).start()
+
+    def estimate(self, files: "Files", truth: "Truth | None", pickled_settings: bytes) -> "Result":
+        """The result without its links, which a study has no use for."""
+        from fdrbench.harness.api import estimate_files
+
+        settings = pickle.loads(pickled_settings)
+        self._peak, started = _memory(), time.perf_counter()
+        result = estimate_files(files, truth, settings, progress=False)
+        notes = {
+            "seconds": time.perf_counter() - started,
+            "peak_mb": max(self._peak, _memory()) / 2**20,
+            "sources": self._watcher.sources([settings.linker_options, settings.synthesiser_options]),
+        }
+        return replace(result, links=result.links.iloc[:0], summary=result.summary | notes)
+
+    def _track_memory(self) -> None:
+        while True:
+            self._peak = max(_memory(), self._peak)
+            time.sleep(_SAMPLING_SECONDS)
+
+
+def _memory() -> int:
+    """Resident bytes of this process and of those that it started."""
+    total, process = 0, psutil.Process()
+    for member in (process, *process.children(recursive=True)):
+        with suppress(psutil.Error):
+            total += member.memory_info().rss
+    return total

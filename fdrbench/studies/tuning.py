@@ -1,0 +1,154 @@
+"""Find the linker options and threshold that give the most true links within an FDR target, without labels."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import pandas as pd
+
+from fdrbench.errors import InputError
+from fdrbench.harness.configuration import FILE_NAME, Configuration, portable
+from fdrbench.report.charts import Chart
+from fdrbench.report.study_charts import tuning_charts
+from fdrbench.results import sentences
+from fdrbench.results.folder import Content
+from fdrbench.results.result import check_target
+from fdrbench.seeds import derive_seed
+from fdrbench.studies import tables, tidy
+from fdrbench.studies.execution import executor
+from fdrbench.studies.findings import Findings, summarise
+from fdrbench.studies.plan import IDENTITY, Outcome, Run, plan
+from fdrbench.studies.study import StudyLike, read_study
+
+#: A confirmed candidate wins unless another promises this many times its true links. Chasing smaller gains
+#: would turn the confirmation into a second search.
+_WORTH_CONFIRMING = 1.05
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Tuning(Findings):
+    """A search, whose `runs` are each candidate at its best threshold, and the winner's confirmation."""
+
+    kind = "tuning"
+
+    #: The leading candidates on fresh decoys, best first.
+    confirmations: pd.DataFrame
+
+    @property
+    def max_fdr(self) -> float:
+        return self.summary["max_fdr"]
+
+    @property
+    def winner(self) -> pd.Series | None:
+        """The choice as the fresh decoys measured it, or None if nothing could be shown to meet the target."""
+        return self.confirmations.iloc[0] if self.summary["configuration"] else None
+
+    @property
+    def configuration(self) -> Configuration:
+        """The choice, for the `config` argument of `estimate` and `link`."""
+        if self.winner is None:
+            raise InputError(repr(self))
+        return Configuration(**self.summary["configuration"])
+
+    def table(self) -> tables.Table:
+        """The search, best candidate first."""
+        return tables.estimates_table(self.runs)
+
+    def confirmations_table(self) -> tables.Table:
+        return tables.estimates_table(self.confirmations)
+
+    def charts(self) -> dict[str, Chart]:
+        return tuning_charts(self.runs, self.curves, self.winner, self.max_fdr)
+
+    def __repr__(self) -> str:
+        if (winner := self.winner) is not None:
+            answer = sentences.answer(winner, self.summary["scale"])
+            verdict = f"Verdict: {winner['verdict']}. {winner['doubts']}".strip()
+            return f"The choice is {winner['linker']}, confirmed on fresh decoys. {answer} {verdict}"
+        if len(self.confirmations):
+            return f"Fresh decoys confirmed no candidate at {sentences.percent(self.max_fdr)}; raise the target."
+        if (self.runs["verdict"] == "failed").all():
+            return "Every candidate failed."
+        return sentences.unreachable(self.curves, self.max_fdr)
+
+    def _exports(self) -> dict[str, Content]:
+        if self.winner is None:
+            return {}
+        return {FILE_NAME: json.dumps(self.summary["configuration"], indent=2) + "\n"}
+
+
+@dataclass(frozen=True)
+class _Candidate:
+    outcome: Outcome
+    #: The row of its scan with the most links that meets the target.
+    row: pd.Series | None
+
+    @classmethod
+    def within(cls, outcome: Outcome, max_fdr: float, lowest: float = -float("inf")) -> "_Candidate":
+        result = outcome.result
+        return cls(
+            outcome, result and replace(result, scan=result.scan[result.scan["threshold"] >= lowest]).choose(max_fdr)
+        )
+
+    def merit(self, allowance: float = 1) -> tuple[bool, float]:
+        """Sound estimates rank first, or the search would favour the linkers whose false links the decoys miss."""
+        if self.row is None:
+            return False, -1
+        return self.row["verdict"] == "sound", allowance * tidy.true_links(self.row)
+
+
+def tune(
+    study: StudyLike, max_fdr: float, workers: int = 1, scheduler: str | None = None, progress: bool | None = None
+) -> Tuning:
+    """Search a study's linkers, their grids and all thresholds. Labels, if given, only score the choice.
+
+    The search has decoys of its own. The leader is then run on fresh ones, which may raise its threshold and
+    never lower it, and those are the figures reported.
+    """
+    check_target(max_fdr)
+    study = read_study(study)
+    runs = plan(study)
+    if several := [name for name in tidy.varying(pd.DataFrame([run.identity for run in runs])) if name != "linker"]:
+        raise InputError(f"Tuning varies only the linkers, but this study also varies {', '.join(several)}; keep one.")
+    confirmed: list[_Candidate] = []
+    with executor(study, workers, scheduler, progress) as execute:
+        outcomes = execute([_seeded(run, derive_seed(study.seed, "search")) for run in runs])
+        searched = _ranked([_Candidate.within(outcome, max_fdr) for outcome in outcomes])
+        for leader in searched:
+            if leader.row is None or any(other.merit(_WORTH_CONFIRMING) >= leader.merit() for other in confirmed):
+                break
+            outcomes += execute([_seeded(leader.outcome.run, study.seed)])
+            confirmed = _ranked([*confirmed, _Candidate.within(outcomes[-1], max_fdr, leader.row["threshold"])])
+    summary = summarise(study, outcomes) | {"max_fdr": max_fdr} | _choice(confirmed)
+    curves = tidy.stacked([candidate.outcome for candidate in searched], lambda result: result.scan)
+    return Tuning(summary, _table(searched), curves, _table(confirmed))
+
+
+def _seeded(run: Run, seed: int) -> Run:
+    return replace(run, settings=run.settings.model_copy(update={"seed": seed}))
+
+
+def _ranked(candidates: list[_Candidate]) -> list[_Candidate]:
+    return sorted(candidates, key=_Candidate.merit, reverse=True)
+
+
+def _table(candidates: Sequence[_Candidate]) -> pd.DataFrame:
+    records = [tidy.describe_run(candidate.outcome, candidate.row) for candidate in candidates]
+    return pd.DataFrame(records) if records else pd.DataFrame(columns=IDENTITY)
+
+
+def _choice(confirmed: Sequence[_Candidate]) -> dict[str, Any]:
+    for best in confirmed:
+        if best.row is not None and (result := best.outcome.result):
+            run = best.outcome.run
+            configuration = {
+                "fields": list(map(str, run.case.fields)),
+                "linker": run.settings.linker,
+                "linker_options": run.settings.linker_options,
+                "one_to_one": result.summary["settings"]["one_to_one"],
+                "seed": run.settings.seed,
+                "threshold": float(best.row["threshold"]),
+            }
+            return {"configuration": portable(configuration), "scale": result.scale}
+    return {"configuration": None}
