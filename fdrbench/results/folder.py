@@ -4,11 +4,15 @@ New files are written to a hidden folder, which one rename marks as complete. Th
 place. If that is interrupted, readers take the rest from the hidden folder, and the next save finishes it.
 """
 
+import hashlib
 import json
 import os
 import shutil
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from operator import methodcaller
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, TypeAlias
 
 import pandas as pd
@@ -17,55 +21,58 @@ import pyarrow.csv
 from pydantic_core import to_json
 
 from fdrbench.errors import InputError
+from fdrbench.results.spreadsheets import defused, restored
 
 FORMAT_VERSION = 1
 SUMMARY = "summary.json"
-_PARTIAL, _COMPLETE = ".fdrbench-writing", ".fdrbench-written"
+_HEADER = ("format", "format_version", "kind", "files")
+_PARTIAL, _COMPLETE, _STALE = ".fdrbench-writing", ".fdrbench-written", ".stale"
+# Any save clears these away. Folders of other kinds, such as simulated files, hold what people link.
+_RESULTS = ("estimate", "comparison", "tuning")
+_inputs: set[tuple[int, int, int]] = set()
 
 PathLike = str | os.PathLike[str]
 #: A table, a text, or a function that writes to the path that it is given.
 Content: TypeAlias = pd.DataFrame | str | Callable[[Path], object]
 
 
+def protect(path: Path) -> None:
+    """Note that a file was read as an input, so that no save by this process replaces or removes it."""
+    _inputs.add(_identity(path))
+
+
 def check_destination(path: PathLike) -> None:
-    """Refuse a destination that holds anything but saved results. Call it before long work, too."""
+    """Refuse a destination where saving could lose anything but saved results. Call it before long work, too."""
     folder = Path(path)
-    if any(place.exists() and not place.is_dir() for place in (folder, *folder.parents)):
-        raise InputError(f"{folder} is a file or lies under one; choose a new or empty folder for the results.")
-    contents = {entry.name for entry in folder.glob("*")} - {_PARTIAL, ".DS_Store"}
-    if contents and _summary(folder) is None:
-        raise InputError(f"{folder} holds files that are not fdrbench results; choose a new or empty folder.")
+    with _saving(folder):
+        if any(place.exists() and not place.is_dir() for place in (folder, *folder.parents)):
+            raise InputError(f"{folder} is a file or lies under one; choose a new or empty folder for the results.")
+        summary = _summary(folder)
+        if summary is None and any(not entry.name.startswith((_PARTIAL, ".DS_Store")) for entry in folder.glob("*")):
+            raise InputError(f"{folder} holds files that are not fdrbench results; choose a new or empty folder.")
+        for name, saved in _listed(summary).items():
+            if _current(folder, name).exists() and _fingerprint(_current(folder, name)) != saved:
+                raise InputError(f"{folder / name} was edited after it was saved; move it, or save elsewhere.")
 
 
 def save_folder(path: PathLike, kind: str, summary: Mapping[str, Any], files: Mapping[str, Content]) -> Path:
     """Save `files` and a summary. Earlier results there are replaced, and the user's own files are kept."""
     folder = Path(path)
     check_destination(folder)
-    header = {"format": "fdrbench", "format_version": FORMAT_VERSION, "kind": kind, "files": list(files)}
-    text = to_json(header | dict(summary), indent=2, inf_nan_mode="null", fallback=lambda value: value.tolist())
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        _move_into_place(folder)
-        ours = _listed(_summary(folder))
-        if foreign := [name for name in files if name not in ours and (folder / name).exists()]:
-            raise InputError(f"{folder / foreign[0]} is not part of the saved results; move it, or save elsewhere.")
-        shutil.rmtree(folder / _PARTIAL, ignore_errors=True)
-        (folder / _PARTIAL).mkdir()
-        for name, content in {**files, SUMMARY: text.decode() + "\n"}.items():
-            write_file(folder / _PARTIAL / name, content)
-        (folder / _PARTIAL).rename(folder / _COMPLETE)
-        _move_into_place(folder)
-    except OSError as error:
-        raise InputError(f"Cannot save to {folder}: {error.strerror or error}. Earlier results are whole.") from None
-    finally:
-        shutil.rmtree(folder / _PARTIAL, ignore_errors=True)
+    header = {"format": "fdrbench", "format_version": FORMAT_VERSION, "kind": kind, "files": {}}
+    _commit(folder, header | dict(summary), files)
     return folder
 
 
+def add_files(saved: "SavedFolder", files: Mapping[str, Content]) -> None:
+    """Add files to saved results, or renew some. They go when the results are replaced."""
+    _commit(saved.path, _summary(saved.path) or {}, files)
+
+
 def write_file(path: Path, content: Content) -> None:
-    """Write one file through to the disk. Tables become CSV, with every digit kept."""
+    """Write one file through to the disk. Tables become CSV, with every digit kept and no live formula."""
     if isinstance(content, pd.DataFrame):
-        pyarrow.csv.write_csv(pa.Table.from_pandas(content, preserve_index=False), path)
+        pyarrow.csv.write_csv(defused(pa.Table.from_pandas(content, preserve_index=False)), path)
     elif isinstance(content, str):
         path.write_text(content, encoding="utf-8")
     else:
@@ -85,9 +92,8 @@ class SavedFolder:
         if summary["format_version"] > FORMAT_VERSION:
             raise InputError(f"{self.path} was saved by a newer fdrbench; upgrade to open it.")
         self.kind: str = summary["kind"]
-        self.files = _listed(summary)
-        header = ("format", "format_version", "kind", "files")
-        self.summary = {key: value for key, value in summary.items() if key not in header}
+        self.files = list(_listed(summary))
+        self.summary = {key: value for key, value in summary.items() if key not in _HEADER}
 
     def file(self, name: str) -> Path:
         return _current(self.path, name)
@@ -99,9 +105,60 @@ class SavedFolder:
         )
         lines = pyarrow.csv.ParseOptions(newlines_in_values=True)
         try:
-            return pyarrow.csv.read_csv(self.file(name), parse_options=lines, convert_options=options).to_pandas()
+            table = pyarrow.csv.read_csv(self.file(name), parse_options=lines, convert_options=options)
         except (OSError, ValueError):
-            raise InputError(f"{self.path / name} is missing or was changed; save the results again.") from None
+            raise InputError(f"{self.path / name} is missing or was changed; save the results afresh.") from None
+        return restored(table).to_pandas()
+
+
+def _commit(folder: Path, summary: Mapping[str, Any], files: Mapping[str, Content]) -> None:
+    with _saving(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        _move_into_place(folder)
+        earlier = _summary(folder) or {"kind": None, "files": {}}
+        for name in files:
+            if os.path.lexists(folder / name) and (name not in _listed(earlier) or _is_input(folder / name)):
+                raise InputError(f"{folder / name} is an input, or a file of your own; move it, or save elsewhere.")
+        for abandoned in folder.glob(f"{_PARTIAL}*"):
+            shutil.rmtree(abandoned, ignore_errors=True)
+        # A folder for each save, so that two saves at once cannot mix their files.
+        with TemporaryDirectory(prefix=_PARTIAL, dir=folder) as temporary:
+            draft = Path(temporary)
+            for name, content in files.items():
+                write_file(draft / name, content)
+            listed = summary["files"] | {name: _fingerprint(draft / name) for name in files}
+            text = to_json({**summary, "files": listed}, indent=2, inf_nan_mode="null", fallback=methodcaller("tolist"))
+            write_file(draft / SUMMARY, text.decode() + "\n")
+            if earlier["kind"] in (summary["kind"], *_RESULTS):
+                stale = [name for name in _listed(earlier) if name not in listed and not _is_input(folder / name)]
+                write_file(draft / _STALE, json.dumps(stale))
+            draft.rename(folder / _COMPLETE)
+        _move_into_place(folder)
+
+
+@contextmanager
+def _saving(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"Cannot save to {folder}: {error.strerror or error}. Earlier results are whole.") from None
+
+
+def _identity(path: Path) -> tuple[int, int, int]:
+    status = path.stat()
+    return status.st_dev, status.st_ino, status.st_mtime_ns
+
+
+def _is_input(path: Path) -> bool:
+    return path.exists() and _identity(path) in _inputs
+
+
+def _fingerprint(path: Path) -> str | None:
+    """The hash of a file that people may edit, as they do a review sheet."""
+    if path.suffix not in (".csv", ".xlsx"):
+        return None
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _current(folder: Path, name: str) -> Path:
@@ -110,28 +167,26 @@ def _current(folder: Path, name: str) -> Path:
 
 
 def _summary(folder: Path) -> dict[str, Any] | None:
-    return _read_summary(_current(folder, SUMMARY))
-
-
-def _read_summary(path: Path) -> dict[str, Any] | None:
     try:
-        summary = json.loads(path.read_bytes())
+        summary = json.loads(_current(folder, SUMMARY).read_bytes())
     except (OSError, ValueError):
         return None
-    return summary if isinstance(summary, dict) and summary.get("format") == "fdrbench" else None
+    ours = isinstance(summary, dict) and summary.get("format") == "fdrbench" and summary.keys() >= set(_HEADER)
+    return summary if ours else None
 
 
-def _listed(summary: Mapping[str, Any] | None) -> list[str]:
-    return [Path(name).name for name in summary["files"]] if summary else []
+def _listed(summary: Mapping[str, Any] | None) -> dict[str, str | None]:
+    return {Path(name).name: saved for name, saved in summary["files"].items()} if summary else {}
 
 
 def _move_into_place(folder: Path) -> None:
     pending = folder / _COMPLETE
     if not pending.is_dir():
         return
-    # The summary moves last, so until then the one in place still lists the earlier files.
-    for name in set(_listed(_read_summary(folder / SUMMARY))) - set(_listed(_summary(folder))):
-        (folder / name).unlink(missing_ok=True)
+    if (pending / _STALE).exists():
+        for name in json.loads((pending / _STALE).read_bytes()):
+            (folder / Path(name).name).unlink(missing_ok=True)
+        (pending / _STALE).unlink()
     for file in sorted(pending.iterdir(), key=lambda file: file.name == SUMMARY):
         file.replace(folder / file.name)
     pending.rmdir()
