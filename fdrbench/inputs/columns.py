@@ -1,26 +1,67 @@
 """Find the column that a user means."""
 
 import difflib
+import re
+import unicodedata
+from collections.abc import Iterable
+from typing import TypeAlias
 
 import pandas as pd
 
 from fdrbench.errors import InputError
 from fdrbench.fields import KINDS
+from fdrbench.inputs.reading import both_sides
+
+#: The two files as they were read, by the labels that messages call them.
+Tables: TypeAlias = dict[str, pd.DataFrame]
+
+_LIKE_A_VALUE = re.compile(r"\d[\d./-]+")
+
+
+def column_key(name: object) -> str:
+    """A column's name without what people vary: letter case, stray spaces and the form of accents."""
+    return unicodedata.normalize("NFC", " ".join(str(name).split()).casefold())
+
+
+def column_keys(names: Iterable[str]) -> set[str]:
+    """The keys of every column that these names could mean, in either file."""
+    return {column_key(part) for name in names for part in (name, *both_sides(name))} - {""}
 
 
 def find_column(table: pd.DataFrame, name: str, label: str) -> pd.Series:
     """The column called `name`, ignoring letter case and stray spaces unless they tell two columns apart."""
     names = [str(column).strip() for column in table.columns]
     found = [i for i, other in enumerate(names) if other == name] or [
-        i for i, other in enumerate(names) if other.casefold() == name.casefold()
+        i for i, other in enumerate(names) if column_key(other) == column_key(name)
     ]
     if len(found) == 1:
         return table.iloc[:, found[0]]
     if found:
         raise InputError(f"{label} has {len(found)} columns called {name!r}; rename all but one.")
     stem, colon, kind = name.rpartition(":")
-    if colon and stem in names:
+    if colon and column_key(stem) in map(column_key, names):
         raise InputError(f"Unknown kind {kind!r} for field {stem!r}; choose from {', '.join(KINDS)}.")
-    close = difflib.get_close_matches(name, names, n=1)
-    fix = f"did you mean {close[0]!r}?" if close else f"choose from {', '.join(names[:30])}."
-    raise InputError(f"{label} has no column {name!r}; {fix}")
+    raise InputError(f"{label} has no column {name!r}; {_advice(name, names)}")
+
+
+def names_in(tables: Tables, name: str) -> tuple[str, str]:
+    """The column's name in A and in B. "surname=apellido" gives two, unless that is itself a column's name."""
+    whole = all(column_key(name) in map(column_key, table.columns) for table in tables.values())
+    return (name, name) if whole else both_sides(name)
+
+
+def find_columns(tables: Tables, name: str) -> dict[str, pd.Series]:
+    """The column of each file, by the file's label."""
+    parts = zip(tables.items(), names_in(tables, name), strict=True)
+    return {label: find_column(table, part, label) for (label, table), part in parts}
+
+
+def _advice(name: str, names: list[str]) -> str:
+    spelling = {column_key(other): other for other in names if other}
+    if close := difflib.get_close_matches(column_key(name), spelling, n=1):
+        return f"did you mean {spelling[close[0]]!r}?"
+    # Listing the names of a file with no header would print its first record.
+    if any(map(_LIKE_A_VALUE.fullmatch, names)):
+        return "its first row looks like a record, so check that it has a row of column names."
+    listed = ", ".join(repr(other[:40]) for other in list(spelling.values())[:30])
+    return f"choose from {listed}. For a column with two names, write name_in_a=name_in_b."

@@ -1,39 +1,88 @@
-"""Turn a path or a frame into a table. Text files are read as text, so that no value changes on the way."""
+"""Turn a path or a frame into a table, with its values as they were stored."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 import pandas as pd
+import pyarrow as pa
 
 from fdrbench.errors import InputError
+from fdrbench.inputs import formats
+from fdrbench.inputs.columns import Tables, column_key, column_keys
+from fdrbench.inputs.delimited import read_delimited
+from fdrbench.inputs.formats import Unreadable
+from fdrbench.inputs.reading import LABELS, Reading, both_sides
+from fdrbench.results.folder import protect
 
-Source: TypeAlias = pd.DataFrame | str | os.PathLike[str]
+
+class ArrowTable(Protocol):
+    """A table of Arrow, polars or any other library that can hand over Arrow data."""
+
+    def __arrow_c_stream__(self, requested_schema: Any = None) -> Any: ...
 
 
-def read_table(source: Source, label: str) -> pd.DataFrame:
-    """Read a CSV or Parquet file, or pass a frame through. `label` names it in messages."""
-    if isinstance(source, pd.DataFrame):
-        table = source
-    elif isinstance(source, str | os.PathLike):
-        table = _read_file(Path(source), label)
-    else:
-        raise InputError(f"{label} is a {type(source).__name__}; pass a pandas DataFrame or a file's path.")
-    if table.empty:
-        raise InputError(f"{label} has no records; check that the export finished.")
+Source: TypeAlias = pd.DataFrame | ArrowTable | str | os.PathLike[str]
+
+_FORMATS = "CSV, TSV, Parquet, Excel, Stata, SPSS or SAS"
+_OTHER_FORMATS = (".rds", ".rda", ".rdata", ".json", ".jsonl", ".feather", ".dbf", ".pkl", ".pdf", ".docx")
+
+
+def read_tables(a: Source, b: Source, reading: Reading | None = None, columns: Iterable[str] = ()) -> Tables:
+    """Read both files. If `columns` names some, as fields do, the others may be left out."""
+    tables, names = {}, list(columns)
+    for side, (source, options) in enumerate(zip((a, b), (reading or Reading()).per_file(), strict=True)):
+        table = read_table(source, LABELS[side], options, names)
+        found = set(map(column_key, table.columns))
+        if not all(found & column_keys([both_sides(name)[side]]) or column_key(name) in found for name in names):
+            # The message about a column that is not there suggests one of the others.
+            table = read_table(source, LABELS[side], options)
+        tables[LABELS[side]] = table
+    return tables
+
+
+def read_table(source: Source, label: str, reading: Reading | None = None, columns: Iterable[str] = ()) -> pd.DataFrame:
+    """Read one file, or pass a frame through. `label` names it in messages. Text files give only text."""
+    path = Path(source).expanduser() if isinstance(source, str | os.PathLike) else None
+    try:
+        table = _as_frame(source) if path is None else _read_file(path, reading or Reading(), column_keys(columns))
+        formats.check_size(len(table))
+        if table.empty:
+            raise Unreadable("has no records; check that the export finished")
+    except Unreadable as problem:
+        raise InputError(f"{label}{f' ({path})' if path else ''} {problem}.") from None
     return table
 
 
-def _read_file(path: Path, label: str) -> pd.DataFrame:
-    if not path.is_file():
-        raise InputError(f"{label}: there is no file at {path}; check the path.")
+def _as_frame(source: object) -> pd.DataFrame:
+    if isinstance(source, pd.DataFrame):
+        return source
+    if hasattr(source, "__arrow_c_stream__") and hasattr(source, "columns"):
+        return formats.from_arrow(source.to_arrow() if hasattr(source, "to_arrow") else pa.table(source))
+    raise Unreadable(f"is a {type(source).__name__}; pass a file's path, or a pandas, polars or Arrow table")
+
+
+def _read_file(path: Path, reading: Reading, wanted: set[str]) -> pd.DataFrame:
+    ending = path.suffix.lower()
+    if not os.path.exists(path) or path.is_dir():  # noqa: PTH110 (Path.exists raises on a path that is too long)
+        raise Unreadable("is not a file; check the path")
+    if ending in _OTHER_FORMATS:
+        raise Unreadable(f"is in a format that fdrbench does not read; export it as {_FORMATS}")
+    protect(path)
     try:
-        if path.suffix.lower() == ".parquet":
-            return pd.read_parquet(path)
-        return pd.read_csv(path, dtype=str, na_filter=False, skipinitialspace=True, index_col=False)
-    except pd.errors.EmptyDataError:
-        raise InputError(f"{label} ({path}) is empty; check that the export finished.") from None
-    except UnicodeDecodeError:
-        raise InputError(f"{label} ({path}) is not UTF-8 text; save it as CSV UTF-8.") from None
-    except (OSError, ValueError) as error:
-        raise InputError(f"{label} ({path}) cannot be read: {error}. Save it as CSV or Parquet.") from None
+        if ending in (".parquet", ".pq"):
+            return formats.read_parquet(path, wanted)
+        if ending in formats.WORKBOOKS:
+            return formats.read_workbook(path, reading.sheet, wanted)
+        if ending in formats.PACKAGES:
+            return formats.read_package(path, wanted)
+        return read_delimited(path, reading.encoding, wanted)
+    except (Unreadable, MemoryError):
+        raise
+    except Exception as error:  # noqa: BLE001 (each library has its own errors, whose text may quote a record)
+        cause = getattr(error, "strerror", None) or type(error).__name__
+        raise Unreadable(
+            f"cannot be read as a {ending or 'text'} file ({cause}); check that it is whole, has no password, "
+            "holds one table, and has the ending of its format"
+        ) from None

@@ -1,90 +1,121 @@
 """Give one field one type and one spelling per value in both files."""
 
-import re
-import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from fdrbench.arrays import Array, Ints
-from fdrbench.errors import InputError
-from fdrbench.fields import Field
-
-# How R, Stata, SAS and databases write a missing number or date. In text, these may be real values.
-_MISSING_NUMBERS = {"", "na", "nan", "nat", "n/a", "null", "."}
-_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,2})?")
-# Leading zeros and digits past float precision would be lost in a number.
-_CODE = re.compile(r"0\d+|\d{16,}")
-_YEAR_FIRST = re.compile(r"(\d{4})[-/.]?(\d{2})[-/.]?(\d{2})(?:[ t].*)?")
-_LEAST_READABLE_DATES = 0.8
-
-
-def harmonise(field: Field, columns: Sequence[pd.Series]) -> list[Array]:
-    """Return the columns as arrays of one dtype: int64, float64, datetime64[s], or text with None."""
-    codes, texts = _distinct_texts(columns)
-    counts = np.bincount(np.concatenate(codes), minlength=len(texts))
-    keys = [text.casefold() for text in texts]
-    if field.kind == "date":
-        values = _dates(field, keys, counts)
-    elif field.kind == "number" or (field.kind == "exact" and _all_plain_numbers(keys)):
-        values = _numbers(field, keys, counts)
-    else:
-        values = _commonest_spellings(texts, keys, counts)
-    return [values[column] for column in codes]
+from fdrbench.arrays import Array, Ints, first_rows
+from fdrbench.fields import Kind
+from fdrbench.inputs import numbers
+from fdrbench.inputs.columns import column_key
+from fdrbench.inputs.dates import as_dates, looks_like_dates
+from fdrbench.inputs.formats import VALUE_LABELS
+from fdrbench.inputs.reading import Reading
+from fdrbench.inputs.texts import Texts, as_mask
 
 
-def _distinct_texts(columns: Sequence[pd.Series]) -> tuple[list[Ints], list[str]]:
-    """Each column as positions in one list of texts, whose first entry stands for missing."""
-    codes, texts = [], [""]
-    for column in columns:
-        positions, distinct = pd.factorize(column)
-        codes.append(np.where(positions < 0, 0, positions + len(texts)))
-        texts += [_as_text(value) for value in distinct.tolist()]
-    return codes, texts
+@dataclass(frozen=True)
+class Typed:
+    """One field of both files: its distinct values, and each record's position among them."""
+
+    #: Of type int64, float64, timestamp[s] or text. Missing is null.
+    values: pa.Array
+    codes: list[Ints]
+    #: How many values in each file were no dates, and so count as missing.
+    unreadable: Sequence[int] = (0, 0)
+
+    @classmethod
+    def of(cls, values: Sequence[Array], columns: Sequence[Texts], unreadable: Sequence[int] = (0, 0)) -> "Typed":
+        """From the value of each text of each column."""
+        joined = pc.dictionary_encode(pa.array(np.concatenate(values), from_pandas=True), null_encoding="encode")
+        return cls(joined.dictionary, _record_codes(joined.indices.to_numpy(), columns), unreadable)
+
+    def columns(self) -> list[pd.Series]:
+        """The files' columns, of one dtype: int64, float64, datetime64[s], or text with None."""
+        values = self.values.to_numpy(zero_copy_only=False)
+        return [pd.Series(values[codes], dtype=values.dtype) for codes in self.codes]
+
+    def present_codes(self) -> list[Ints]:
+        """The codes, with -1 for missing."""
+        missing = as_mask(self.values.is_null())
+        return [np.where(missing[codes], -1, codes) for codes in self.codes]
 
 
-def _as_text(value: object) -> str:
-    if isinstance(value, float) and value.is_integer():
-        value = int(value)
-    return unicodedata.normalize("NFC", " ".join(str(value).split()))
+def harmonise(kind: Kind, columns: Mapping[str, pd.Series], reading: Reading) -> Typed:
+    """Type one field, given its column of each file by the file's label."""
+    missing = _missing_codes(reading, list(columns.values()))
+    stored = [Texts.of(column, label).tidied().without(missing) for label, column in columns.items()]
+    texts = [each.without(missing) for each in _with_labels(kind, stored, list(columns.values()))]
+    options = list(zip(texts, reading.per_file(), strict=True))
+    if kind == "date" or (kind == "exact" and any(map(looks_like_dates, texts))):
+        dates, unreadable = zip(*(as_dates(each, own.date_format, missing) for each, own in options), strict=True)
+        return Typed.of(dates, texts, unreadable)
+    if kind == "number" or (kind == "exact" and any(map(numbers.looks_numeric, texts))):
+        codes = numbers.plain_numbers(Texts.of(pd.Series(missing, dtype=object)), ".").values.to_pylist()
+        plain = [numbers.plain_numbers(each, own.decimal).without(codes[:-1]) for each, own in options]
+        return _quantities(plain) if kind == "number" else _numeric_codes(plain)
+    return _one_spelling(texts)
 
 
-def _all_plain_numbers(keys: list[str]) -> bool:
-    return all(key in _MISSING_NUMBERS or (_NUMBER.fullmatch(key) and not _CODE.fullmatch(key)) for key in keys)
+def _missing_codes(reading: Reading, columns: list[pd.Series]) -> list[str]:
+    """The codes for every field, and those written as "column:code" for this one."""
+    names = {column_key(column.name) for column in columns}
+    split = [(code, *code.partition(":")) for code in reading.missing]
+    return [(own if colon and column_key(name) in names else code).strip() for code, name, colon, own in split]
 
 
-def _numbers(field: Field, keys: list[str], counts: Ints) -> Array:
-    readable = np.array([key in _MISSING_NUMBERS or bool(_NUMBER.fullmatch(key)) for key in keys])
-    if not readable.all():
-        raise InputError(
-            f"Field {field.name!r} has {counts[~readable].sum():,} values that are not numbers; "
-            "blank them, or drop ':number' to compare the field exactly."
-        )
-    values = np.array([np.nan if key in _MISSING_NUMBERS else float(key) for key in keys])
-    used = values[counts > 0]
-    if ((used == np.round(used)) & (np.abs(used) < 2**53)).all():
-        return np.nan_to_num(values).astype(np.int64)
-    return values
+def _with_labels(kind: Kind, texts: list[Texts], columns: list[pd.Series]) -> list[Texts]:
+    """Put Stata's and SPSS's value labels in place of their codes, where the codes differ between the files."""
+    labels = [column.attrs.get(VALUE_LABELS, {}).get(column.name, {}) for column in columns]
+    if kind in ("number", "date") or not any(labels):
+        return texts
+    shown, code_of = [], []
+    for each, own in zip(texts, labels, strict=True):
+        label_of = {str(code).removesuffix(".0"): label for code, label in own.items()}
+        codes = each.values.to_pylist()
+        shown.append(replace(each, values=pa.array([label_of.get(c, c) for c in codes], each.values.type)).tidied())
+        code_of.append(dict(zip(shown[-1].keys.to_pylist(), codes, strict=True)))
+    first, second = code_of
+    return shown if kind == "name" or any(first[key] != second[key] for key in first.keys() & second) else texts
 
 
-def _dates(field: Field, keys: list[str], counts: Ints) -> Array:
-    found = [_YEAR_FIRST.fullmatch(key) for key in keys]
-    digits = ["".join(match.groups()) if match else None for match in found]
-    values = pd.to_datetime(digits, format="%Y%m%d", errors="coerce").to_numpy("datetime64[s]")
-    given = counts[[key not in _MISSING_NUMBERS for key in keys]].sum()
-    readable = counts[~np.isnat(values)].sum()
-    if readable < _LEAST_READABLE_DATES * given:
-        raise InputError(
-            f"Field {field.name!r} has {given - readable:,} values that are not dates; "
-            "write them as 1980-01-31, or drop ':date' to compare the field exactly."
-        )
-    return values
+def _quantities(texts: list[Texts]) -> Typed:
+    for each in texts:
+        if (other := numbers.not_numbers(each)).any():
+            fix = "name codes for missing values with --missing, or drop ':number' to compare the field exactly"
+            each.refuse(other, "that cannot be read as numbers", fix)
+    return Typed.of(numbers.as_numbers(texts), texts)
 
 
-def _commonest_spellings(texts: list[str], keys: list[str], counts: Ints) -> Array:
-    """Spell each value as most records do, so that a clean file reaches the linker unchanged."""
-    spelling: dict[str, str | None] = {"": None}
-    for position in np.argsort(-counts, kind="stable").tolist():
-        spelling.setdefault(keys[position], texts[position])
-    return np.array([spelling[key] for key in keys], dtype=object)
+def _numeric_codes(texts: list[Texts]) -> Typed:
+    for each in texts:
+        numbers.check_digits(each)
+    if not any(numbers.has_codes(each) or numbers.not_numbers(each).any() for each in texts):
+        return Typed.of(numbers.as_numbers(texts), texts)
+    a, b = texts
+    return _one_spelling([numbers.with_zeros_restored(a, b), numbers.with_zeros_restored(b, a)])
+
+
+def _one_spelling(texts: list[Texts]) -> Typed:
+    """Leave a clean column as it is. If any value is written in two cases, give all the commonest case.
+
+    Mending only those values would leave SMYTH and Smith far apart for a linker that minds case.
+    """
+    values = pa.concat_arrays([each.values for each in texts])
+    joined = pc.dictionary_encode(pa.concat_arrays([each.keys for each in texts]))
+    positions = joined.indices.to_numpy()
+    spellings = values.take(first_rows(positions, len(joined.dictionary)))
+    if not spellings.take(positions).equals(values):
+        counts = np.concatenate([each.counts for each in texts])
+        cases = (pc.utf8_title, pc.utf8_upper, pc.utf8_lower)
+        spellings = max(cases, key=lambda case: counts[as_mask(pc.equal(case(values), values))].sum())(spellings)
+    return Typed(pc.if_else(pc.equal(spellings, ""), None, spellings), _record_codes(positions, texts))
+
+
+def _record_codes(positions: Ints, columns: Sequence[Texts]) -> list[Ints]:
+    parts = np.split(positions, [len(columns[0].values)])
+    return [part[texts.codes] for part, texts in zip(parts, columns, strict=True)]

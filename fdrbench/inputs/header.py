@@ -1,0 +1,22 @@
+"""Find the header among the first rows of a sheet or a text file, which may open with titles and notes."""
+
+from collections.abc import Sequence, Set
+
+from fdrbench.inputs.columns import column_key
+
+HEAD_ROWS = 200
+
+
+def find_header(rows: Sequence[Sequence[object]], wanted: Set[str]) -> int:
+    """The first row that names the most of the wanted columns or, failing that, is nearly as full as any.
+
+    >>> find_header([["Births in 2020", ""], [], ["sex", "born"], ["F", 1980]], set())
+    2
+    """
+    keys = [list(map(column_key, row)) for row in rows[:HEAD_ROWS]]
+    named = [len(wanted & set(row)) for row in keys]
+    if max(named):
+        return named.index(max(named))
+    # The first cell is left out, since titles fill it and R leaves it empty.
+    filled = [sum(map(bool, row[1:])) for row in keys]
+    return next((i for i, row in enumerate(keys) if any(row) and filled[i] >= 0.75 * max(filled)), 0)

@@ -1,0 +1,71 @@
+"""Measure typed fields in figures that hold no value, and stop on fields that cannot link anything."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from fdrbench.arrays import Ints
+from fdrbench.fields import Field
+from fdrbench.inputs.reading import LABELS
+
+
+@dataclass(frozen=True)
+class Measures:
+    """One field in one file. Shares other than `missing` are of the records that have a value."""
+
+    present: int
+    missing: float
+    distinct: int
+    #: The discriminating power: the entropy of the values. Each bit halves the records that agree by chance.
+    bits: float
+    #: The share whose value occurs in the other file.
+    shared: float
+    #: The share whose value occurs again in this file.
+    repeated: float
+
+
+def measure(a: pd.Series, b: pd.Series) -> tuple[Measures, Measures]:
+    """One field's measures in A and in B."""
+    codes, distinct = pd.factorize(np.concatenate([a.to_numpy(), b.to_numpy()]))
+    in_a, in_b = (np.bincount(part + 1, minlength=len(distinct) + 1)[1:] for part in np.split(codes, [len(a)]))
+    return _measures(in_a, in_b, len(a)), _measures(in_b, in_a, len(b))
+
+
+def unusable(field: Field, columns: Sequence[pd.Series], measures: Sequence[Measures]) -> str | None:
+    """Why a field cannot be linked on, if it cannot."""
+    for label, side in zip(LABELS, measures, strict=True):
+        if side.present == 0:
+            return f"Field {field.name!r} is missing in every record of {label}; leave it out."
+    shared, fewest = max(side.shared for side in measures), min(side.present for side in measures)
+    # Names, and other values that seldom repeat, may fail to meet by chance or because the people differ.
+    categories = field.kind != "name" and fewest >= 4 and min(side.repeated for side in measures) >= 0.9
+    # With 0/1 against 1/2, half of the values meet, and each meeting is a mistake.
+    binary = fewest >= 100 and max(side.distinct for side in measures) <= 3
+    if (categories and shared < (0.75 if binary else 0.05)) or (shared == 0 and _digits_against_words(columns)):
+        meet = "never meet" if shared == 0 else f"meet in only {shared:.0%} of records"
+        return (
+            f"The values of field {field.name!r} {meet} across the files, as when one has M/F and the other 1/2; "
+            "recode one file to match the other, or leave the field out."
+        )
+    return None
+
+
+def _measures(counts: Ints, other: Ints, records: int) -> Measures:
+    present = int(counts.sum())
+    shares = counts / max(present, 1)
+    held = shares[counts > 0]
+    return Measures(
+        present=present,
+        missing=1 - present / records,
+        distinct=len(held),
+        # Rounded, since the last digits of a sum depend on the order of the records.
+        bits=round(float(held @ np.log2(1 / held)), 6),
+        shared=int(counts[other > 0].sum()) / max(present, 1),
+        repeated=int(counts[counts > 1].sum()) / max(present, 1),
+    )
+
+
+def _digits_against_words(columns: Sequence[pd.Series]) -> bool:
+    return sorted(column.dropna().head(1000).astype(str).str.isdigit().mean() for column in columns) == [0, 1]

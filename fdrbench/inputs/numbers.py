@@ -1,0 +1,84 @@
+"""Numbers and numeric codes, however they were written."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from fdrbench.arrays import Array, Bools
+from fdrbench.inputs.texts import NOT_AVAILABLE, Texts, as_mask
+
+_NUMBER = r"[-+]?((\d+|[1-9]\d{{0,2}}([{group} ']\d{{3}})+)([{mark}]\d*)?|[{mark}]\d+)(e[-+]?\d\d?|e-\d{{3}})?"
+_WITH_POINT, _WITH_COMMA = _NUMBER.format(mark=".", group=","), _NUMBER.format(mark=",", group=".")
+_LONGEST_NUMBER = 15
+
+
+def looks_numeric(texts: Texts) -> bool:
+    """Whether a column is mostly numbers, so that NA in it is no name."""
+    sample = texts.sample
+    known = sample.rewritten(sample.matching(NOT_AVAILABLE), "")
+    return known.share(known.matching(f"{_WITH_POINT}|{_WITH_COMMA}")) >= 0.8
+
+
+def plain_numbers(texts: Texts, decimal: str | None) -> Texts:
+    """Write each number with a decimal point if it needs one, and nothing between its thousands."""
+    if _digits(texts)[texts.counts > 0].all():
+        return texts
+    point, comma = texts.matching(_WITH_POINT), texts.matching(_WITH_COMMA)
+    has_comma = as_mask(pc.match_substring(texts.keys, ","))
+    marks = {mark for mark, only in ((".", point & ~comma), (",", comma & ~point)) if only.any()}
+    decimal = decimal or (marks.pop() if len(marks) == 1 else None)
+    if decimal is None and (unclear := point & comma & has_comma).any():
+        fix = "name the decimal mark with --decimal ',' or --decimal '.'"
+        texts.refuse(unclear, "whose comma could mark decimals or thousands, as in 1,234", fix)
+    comma &= ~point | ((decimal == ",") & (has_comma | texts.written))
+    swapped = pc.replace_substring(pc.replace_substring(texts.keys, ".", ""), ",", ".")
+    plain = pc.replace_substring_regex(pc.if_else(comma, swapped, texts.keys), "[, ']", "")
+    plain = pc.replace_substring_regex(plain, r"(\d)\.0*$", r"\1")
+    return texts.rewritten(point | comma, plain).rewritten(texts.matching(NOT_AVAILABLE), "")
+
+
+def not_numbers(texts: Texts) -> Bools:
+    """Which of the texts in use are not numbers, after `plain_numbers`."""
+    other = (texts.counts > 0) & ~_digits(texts)
+    return other & ~texts.matching(_WITH_POINT) if other.any() else other
+
+
+def has_codes(texts: Texts) -> bool:
+    """Whether a number would lose something: leading zeros, or digits past a float's precision."""
+    long = as_mask(pc.greater(pc.binary_length(texts.values), _LONGEST_NUMBER))
+    return bool((_padded(texts) | (long & _digits(texts))).any())
+
+
+def as_numbers(columns: Sequence[Texts]) -> list[Array]:
+    """Each text's number: int64 if every record of both files has a whole one, and otherwise float64."""
+    floats = [pc.if_else(texts.counts > 0, texts.values, "nan").cast(pa.float64()).to_numpy() for texts in columns]
+    used = np.concatenate([values[texts.codes] for values, texts in zip(floats, columns, strict=True)])
+    whole = ((used == np.round(used)) & (np.abs(used) < 2**53)).all()
+    return [np.nan_to_num(values).astype(np.int64) if whole else values for values in floats]
+
+
+def with_zeros_restored(texts: Texts, other: Texts) -> Texts:
+    """Pad codes that a numeric type has stripped, where the other file writes them all to one width."""
+    widths = pc.unique(pc.binary_length(other.values.filter(_digits(other))))
+    if len(widths) != 1 or not _padded(other).any() or _padded(texts).any():
+        return texts
+    padded = texts.rewritten(_digits(texts), pc.ascii_lpad(texts.values, widths[0].as_py(), "0"))
+    return padded if (_padded(padded) & as_mask(pc.is_in(padded.values, other.values))).any() else texts
+
+
+def check_digits(texts: Texts) -> None:
+    """Refuse long codes that a spreadsheet or a float has rounded, which would make different codes equal."""
+    rounded = r"\d(\.\d+)?e\+(1[1-9]|2\d)"
+    if texts.sample.share(texts.sample.matching(rounded)) > 0.01:
+        fix = "export the column again as text, or add ':number' if it is a quantity"
+        texts.refuse(texts.matching(rounded), "whose last digits were rounded away, as in 1.23457E+17", fix)
+
+
+def _digits(texts: Texts) -> Bools:
+    return as_mask(pc.ascii_is_decimal(texts.values))
+
+
+def _padded(texts: Texts) -> Bools:
+    return _digits(texts) & as_mask(pc.and_(pc.starts_with(texts.values, "0"), pc.not_equal(texts.values, "0")))

@@ -1,0 +1,91 @@
+"""Look at two files before linking them."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+
+from fdrbench.fields import Field, FieldsLike
+from fdrbench.inputs.columns import column_keys
+from fdrbench.inputs.files import load_files, type_files
+from fdrbench.inputs.read import Source, read_tables
+from fdrbench.inputs.reading import Reading
+from fdrbench.inputs.suggest import suggest_fields
+from fdrbench.inputs.truth import TruthLike
+from fdrbench.results.sentences import percent
+
+HEADINGS = ("field", "file", "missing", "distinct", "power (bits)", "shared")
+
+
+@dataclass(frozen=True, repr=False)
+class Profile:
+    """What the linking fields are like, in figures that hold no value."""
+
+    #: As under "inputs" in a result's summary.
+    inputs: dict[str, dict[str, Any]]
+    #: Where the fields were suggested, why each other shared column was not.
+    left_out: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def fields(self) -> tuple[Field, ...]:
+        return tuple(Field(name, about["kind"]) for name, about in self.inputs["a"]["fields"].items())
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """One row for each field and file: missing, distinct, bits, shared and more."""
+        return pd.DataFrame(
+            {"field": each.name, "file": side.upper()} | file["fields"][each.name]
+            for each in self.fields
+            for side, file in self.inputs.items()
+        )
+
+    def rows(self) -> list[list[str]]:
+        """The table in words, under `HEADINGS`."""
+        return [
+            [
+                str(Field(row.field, row.kind)) if row.file == "A" else "",
+                row.file,
+                percent(row.missing),
+                f"{row.distinct:,}",
+                f"{row.bits:.1f}",
+                percent(row.shared),
+            ]
+            for row in self.table.itertuples()
+        ]
+
+    def notes(self) -> list[str]:
+        """The files' sizes, and what was set aside, in sentences."""
+        sizes = [
+            f"File {side.upper()} has {file['records']:,} records, of which {percent(file['unique'])} are unique "
+            "on these fields."
+            for side, file in self.inputs.items()
+        ]
+        unreadable = [
+            f"Values of {row.field!r} in File {row.file} that are not dates count as missing ({row.unreadable:,})."
+            for row in self.table.itertuples()
+            if row.unreadable
+        ]
+        return [*sizes, *unreadable, *self.left_out.values()]
+
+    def __repr__(self) -> str:
+        return "\n".join([pd.DataFrame(self.rows(), columns=HEADINGS).to_string(index=False), *self.notes()])
+
+
+def profile(
+    a: Source, b: Source, fields: FieldsLike | None = None, truth: TruthLike = None, reading: Reading | None = None
+) -> Profile:
+    """Measure the linking fields, and make the checks that `estimate` makes. Without `fields`, suggest some.
+
+    >>> import fdrbench
+    >>> files = fdrbench.simulate("nltcs", size_a=500, size_b=500)
+    >>> [str(field) for field in profile(files.a, files.b).fields]
+    ['birth_date:date', 'sex', 'state']
+    """
+    if fields is not None:
+        files, _ = load_files(a, b, fields, truth, reading)
+        return Profile(files.describe())
+    reading = reading or Reading()
+    tables = read_tables(a, b, reading)
+    skip = column_keys(name for name in (truth, reading.ids) if isinstance(name, str))
+    suggested, left_out = suggest_fields(tables, reading, skip)
+    return Profile(type_files(tables, suggested, truth, reading)[0].describe(), left_out)
