@@ -68,4 +68,4 @@ def _draw_series(axes: Axes, series: Series, style: Style) -> Artist:
     floor = axes.get_ylim()[0] if series.kind == "area" else low
     axes.fill_between(x, floor, high, color=style.colour, alpha=0.18, linewidth=0)
     width = 1 if series.kind == "guide" else 1.6
-    return axes.plot(x, y, color=style.colour, linestyle=(0, style.dashes), linewidth=width)[0]
+    return axes.plot(x, y, color=style.colour, linestyle=(0, style.dashes) if style.dashes else "-", linewidth=width)[0]

@@ -1,25 +1,65 @@
-"""Figures. Series differ by line style and marker as well as colour."""
+"""The charts of an estimate."""
 
 from typing import TYPE_CHECKING
 
-from matplotlib.figure import Figure
+import numpy as np
+
+from fdrbench.report.charts import Axis, Chart, Series
 
 if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
     from fdrbench.results.result import Result
 
+_BINS = 25
 
-def plot_result(result: "Result") -> Figure:
+
+def estimate_charts(result: "Result", max_fdr: float | None = None) -> dict[str, Chart]:
+    """The charts by name: "curve", "scores" and, given labels, "accuracy"."""
+    charts = {"curve": _curve(result, max_fdr), "scores": _scores(result)}
+    return charts | {"accuracy": _accuracy(result)} if "true_fdr" in result.curve else charts
+
+
+def plot_result(result: "Result") -> "Figure":
     """The FDR against the number of links kept and, given labels, estimated against true FDR."""
-    scan, labelled = result.scan, "true_fdr" in result.scan
-    figure = Figure(figsize=(10 if labelled else 6, 4), layout="constrained")
-    axes = figure.subplots(1, 1 + labelled, squeeze=False)[0]
-    axes[0].fill_between(scan["links"], scan["fdr_low"], scan["fdr_high"], alpha=0.2, label="95% interval")
-    axes[0].plot(scan["links"], scan["fdr"], label="estimated")
-    axes[0].set(xlabel="Links kept", ylabel="False discovery rate")
-    if labelled:
-        axes[0].plot(scan["links"], scan["true_fdr"], "k--", label="true")
-        axes[1].axline((0, 0), slope=1, color="grey")
-        axes[1].plot(result.curve["true_fdr"], result.curve["fdr"], "o")
-        axes[1].set(xlabel="True FDR", ylabel="Estimated FDR")
-    axes[0].legend()
-    return figure
+    from fdrbench.report.drawing import draw
+
+    return draw(*(chart for name, chart in estimate_charts(result).items() if name != "scores"))
+
+
+def _curve(result: "Result", max_fdr: float | None) -> Chart:
+    scan = result.scan
+    series = [Series("estimate and 95% interval", scan["links"], scan["fdr"], scan["fdr_low"], scan["fdr_high"])]
+    if "true_fdr" in scan:
+        series.append(Series("true, from the labels", scan["links"], scan["true_fdr"]))
+    if max_fdr is not None:
+        series.append(Series("target", [0, len(result.links)], [max_fdr, max_fdr], kind="guide"))
+    return Chart("False discovery rate by links kept", Axis("Links kept"), Axis("FDR", percent=True), series)
+
+
+def _scores(result: "Result") -> Chart:
+    real, decoys = result.links[result.scale].to_numpy(float), result.decoy_links
+    span = np.append(real, [0.0] * (result.scale == "probability"))
+    edges = np.histogram_bin_edges(span, _BINS)
+    false_links = decoys["false_links"].to_numpy(float) / result.summary["settings"]["repeats"]
+    counts = {
+        "real links": np.histogram(real, edges)[0],
+        "decoy links, scaled to false links": np.histogram(
+            np.minimum(decoys["score"].to_numpy(float), edges[-1]), edges, weights=false_links
+        )[0],
+    }
+    # Less than half a link is drawn as none, so that the logarithmic axis starts at 1.
+    steps = [
+        Series(label, np.repeat(edges, 2)[1:-1], np.repeat(np.round(count), 2), kind="area")
+        for label, count in counts.items()
+    ]
+    across = Axis(f"Link's {result.scale}", zero=result.scale == "probability")
+    return Chart("Scores of real and decoy links", across, Axis("Links (logarithmic scale)", log=True), steps)
+
+
+def _accuracy(result: "Result") -> Chart:
+    curve = result.curve
+    points = Series("one threshold", curve["true_fdr"], curve["fdr"], curve["fdr_low"], curve["fdr_high"], "points")
+    reach = [0, points.values.max(initial=0)]
+    axes = Axis("True FDR", percent=True), Axis("Estimated FDR", percent=True)
+    return Chart("Estimated against true FDR", *axes, [points, Series("equality", reach, reach, kind="guide")])

@@ -37,9 +37,11 @@ def _environment() -> jinja2.Environment:
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
+        extensions=["jinja2.ext.do"],
     )
     environment.filters.update(
         count=count, number=number, percent=lambda share: percent(math.nan if share is None else share)
     )
+    environment.tests["finite"] = lambda value: value is not None and math.isfinite(value)
     environment.globals["zip"] = zip
     return environment
