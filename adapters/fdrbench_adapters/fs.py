@@ -1,30 +1,39 @@
 """The built-in Fellegi-Sunter linker."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 import pydantic
 
 from fdrbench.arrays import Floats
-from fdrbench.errors import raise_together
+from fdrbench.errors import InputError
 from fdrbench.fields import Field
 from fdrbench.matching.comparer import Comparer, Comparison
+from fdrbench.matching.mexico import BlockedModel, MexicanComparer, fit_blocked
 from fdrbench.matching.model import Model, fit_model, likelihood_ratios, value_frequencies
+from fdrbench.matching.rules import parse_rules
+from fdrbench.matching.spanish import Language, cleaner
 from fdrbench.plugins.contracts import Linker, Options
+
+_MEXICO = {"blocking": "trigram", "language": "es", "term_frequencies": False}
 
 
 class FellegiSunterOptions(Options):
-    #: Rules such as "surname+sex". A pair is compared when it is equal on every field of some rule.
-    blocking: tuple[str, ...] = ()
+    #: "mexico" is the method of Quezada-Sánchez and others (2022). It sets the next three options too.
+    preset: Literal["mexico"] | None = None
+    #: Rules such as "surname+sex", "soundex:surname" or "trigram:0.825". A pair that passes any is compared.
+    blocking: str | tuple[str, ...] = ()
+    #: "es" cleans names by the rules for Spanish. Otherwise only letter case and accents are ignored.
+    language: Language = None
     term_frequencies: bool = True
-    min_probability: float = pydantic.Field(0.01, gt=0, le=1)
+    min_probability: float = pydantic.Field(0.01, ge=0, le=1)
 
-    @pydantic.field_validator("blocking", mode="before")
+    @pydantic.model_validator(mode="before")
     @classmethod
-    def _split(cls, rules: object) -> object:
-        return rules.split(",") if isinstance(rules, str) else rules
+    def _apply_preset(cls, options: dict[str, Any]) -> dict[str, Any]:
+        return _MEXICO | options if options.get("preset") == "mexico" else options
 
 
 class FellegiSunter(Linker[FellegiSunterOptions]):
@@ -35,44 +44,48 @@ class FellegiSunter(Linker[FellegiSunterOptions]):
 
     def __init__(self, fields: Sequence[Field], options: Mapping[str, Any] | None = None, seed: int = 0) -> None:
         super().__init__(fields, options, seed)
-        names = [field.name for field in self.fields]
-        rules = [[name.strip() for name in rule.split("+")] for rule in self.options.blocking]
-        raise_together(
-            [
-                f"Blocking uses {name!r}, which is not a linking field; choose from {', '.join(names)}."
-                for rule in rules
-                for name in rule
-                if name not in names
-            ]
-        )
-        self._rules = tuple(tuple(map(names.index, rule)) for rule in rules)
+        self._rules = parse_rules(self.options.blocking, self.fields)
         self._comparer: Comparer | None = None
-        self._model: Model | None = None
+        self._description: dict[str, Any] = {}
+        if self.options.preset:
+            if self.options.term_frequencies or not self._rules or all(field.kind != "name" for field in fields):
+                raise InputError("The preset mexico needs a name field and a blocking rule, and no term frequencies.")
+            # The paper classifies each pair on its own: one death may follow several discharges.
+            self.one_to_one = False  # type: ignore[misc]
 
     def __call__(self, a: pd.DataFrame, b: pd.DataFrame) -> pd.DataFrame:
         swap = len(a) > len(b)
         small, large = (b, a) if swap else (a, b)
-        comparer = self._comparer
-        if comparer is None or comparer.fields != self.fields or not comparer.small.equals(small):
-            comparer = Comparer(small, self.fields)
-        comparison = comparer.compare(large, self._rules)
-        self._model, probability = self._fit(comparison)
+        comparison = self._comparer_of(small).compare(large, self._rules)
+        model, probability = self._fit(comparison)
+        self._description = model.describe() | {"candidates": int(comparison.copies.sum())}
         small_record, large_record, pair = comparison.record_pairs(
             np.flatnonzero(probability >= self.options.min_probability)
         )
         a_row, b_row = (large_record, small_record) if swap else (small_record, large_record)
+        scale, score = "probability", probability
+        if isinstance(model, BlockedModel):
+            scale, score = "weight", np.log2(likelihood_ratios(comparison, model, None))
         # Sums taken in another order differ in their last digits, which would otherwise break ties.
-        return pd.DataFrame({"a_row": a_row, "b_row": b_row, "probability": probability[pair].round(12)})
+        return pd.DataFrame({"a_row": a_row, "b_row": b_row, scale: score[pair].round(12)})
 
     def reuse(self, comparer: Comparer) -> None:
-        self._comparer = comparer
+        if not (self.options.preset or self.options.language):
+            self._comparer = comparer
 
     def describe(self) -> dict[str, Any]:
-        return self._model.describe() if self._model else {}
+        return self._description
+
+    def _comparer_of(self, small: pd.DataFrame) -> Comparer:
+        """The comparer in hand if it is for this file, and otherwise a new one, which is kept."""
+        if self._comparer is None or self._comparer.fields != self.fields or not self._comparer.small.equals(small):
+            comparer = MexicanComparer if self.options.preset else Comparer
+            self._comparer = comparer(small.copy(), self.fields, cleaner(self.options.language))
+        return self._comparer
 
     def _fit(self, comparison: Comparison) -> tuple[Model, Floats]:
         """The fitted model, and each candidate's probability."""
-        model = fit_model(comparison)
+        model = fit_blocked(comparison) if self.options.preset else fit_model(comparison)
         frequencies = value_frequencies(comparison) if self.options.term_frequencies else None
         odds = likelihood_ratios(comparison, model, frequencies) * model.prior_odds
         return model, odds / (1 + odds)

@@ -11,6 +11,7 @@ import pandas as pd
 
 from fdrbench.arrays import Array, Floats, Ints, in_chunks, in_threads, kernel
 from fdrbench.matching.levels import DIFFERENT, unequal_level
+from fdrbench.matching.nesting import NO_PARENT
 from fdrbench.matching.orderings import choose_orderings
 from fdrbench.matching.rows import Rows
 from fdrbench.matching.vocabulary import Vocabulary
@@ -19,6 +20,8 @@ _WINDOW = 8
 _MOST_KEPT = 16
 # A first, lenient match weight in bits decides which neighbours get a full comparison.
 _LEAST_ODDS = -9.0
+# To save memory with a large index, a neighbour past the best few must have even odds, or be nearly an equal.
+_LARGE_INDEX, _BEST_FEW, _SHORTFALL = 100_000, 3, 20.0
 _DISAGREEMENT = -1.5
 _MOST_FOR_SIMILAR = 4.0
 
@@ -26,9 +29,11 @@ _MOST_FOR_SIMILAR = 4.0
 class NeighbourIndex:
     """The indexed file's distinct rows, sorted in each of a few field orders."""
 
-    def __init__(self, rows: Rows, traits: Ints, vocabularies: Sequence[Vocabulary], kinds: Ints, reach: Ints) -> None:
+    def __init__(
+        self, rows: Rows, traits: Ints, vocabularies: Sequence[Vocabulary], kinds: Ints, reach: Ints, parents: Ints
+    ) -> None:
         self._rows, self._traits, self._vocabularies = rows, traits, vocabularies
-        self._kinds, self._reach = kinds, reach
+        self._kinds, self._reach, self._parents = kinds, reach, parents
         counts = [rows.value_counts(k, len(vocabulary)) for k, vocabulary in enumerate(vocabularies)]
         self._gains = [np.log2(rows.records / np.maximum(count, 1)) for count in counts]
         bits = np.array([-np.log2(((count / rows.records) ** 2).sum()) for count in counts])
@@ -56,6 +61,9 @@ class NeighbourIndex:
             [np.append(gain, unseen).take(codes[:, k], mode="clip") for k, gain in enumerate(self._gains)]
         )
         twin = self._equal_rows.get_indexer(keys)
+        least = min(unseen, float(sum(gain[1:].max(initial=0) for gain in self._gains))) + _LEAST_ODDS
+        strong = gains.sum(axis=1, where=(codes > 0) & (self._parents == NO_PARENT)) - _SHORTFALL
+        strong = np.minimum(strong, unseen if len(self._rows) >= _LARGE_INDEX else least)
 
         def search_chunk(part: slice) -> Ints:
             return _best_neighbours(
@@ -67,7 +75,9 @@ class NeighbourIndex:
                 (self._traits, traits[part]),
                 self._kinds,
                 self._reach,
-                min(unseen, float(sum(gain[1:].max(initial=0) for gain in self._gains))) + _LEAST_ODDS,
+                self._parents,
+                least,
+                strong[part],
             )
 
         best = np.concatenate(in_chunks(search_chunk, len(codes)))
@@ -98,41 +108,47 @@ def _best_neighbours(
     traits: tuple[Ints, Ints],
     kinds: Ints,
     reach: Ints,
+    parents: Ints,
     least: float,
+    strong: Floats,
 ) -> Ints:
     best = np.full((len(places), _MOST_KEPT), -1, np.int32)
     weights = np.empty(_MOST_KEPT)
     seen = np.full(order.shape[1], -1, np.int32)
+    # What a field adds when it is different, similar, equal, or left out. Looking it up avoids branches.
+    worth = np.array([_DISAGREEMENT, 0, 0, 0])
+    fresh, weight = np.empty(2 * _WINDOW * len(order), np.uint32), np.empty(2 * _WINDOW * len(order))
     indexed, query = codes
     indexed_traits, query_traits = traits
     for j in range(len(places)):
-        weights[:] = least
+        weights[:], count = least, 0
         if twin[j] >= 0:
             best[j, 0], weights[0], seen[twin[j]] = twin[j], np.inf, j
-        for ordering in range(places.shape[1]):
-            place = places[j, ordering]
-            for position in range(max(place - _WINDOW, 0), min(place + _WINDOW, order.shape[1])):
-                i = order[ordering, position]
-                if seen[i] == j:
-                    continue
+        for ordering in range(len(order)):
+            for position in range(max(places[j, ordering] - _WINDOW, 0), min(places[j, ordering] + _WINDOW, len(seen))):
+                i = fresh[count] = order[ordering, position]
+                count += seen[i] != j
                 seen[i] = j
-                weight = 0.0
-                for k in range(len(kinds)):
-                    if indexed[i, k] == 0 or query[j, k] == 0:
-                        continue
-                    if indexed[i, k] == query[j, k]:
-                        weight += gains[j, k]
-                    elif (
-                        kinds[k] == 0
-                        or unequal_level(kinds[k], indexed_traits[i, k], query_traits[j, k], reach[k]) == DIFFERENT
-                    ):
-                        weight += _DISAGREEMENT
-                    else:
-                        weight += max(min(gains[j, k] - 3, _MOST_FOR_SIMILAR), _DISAGREEMENT)
-                slot = _MOST_KEPT - 1
-                if weight > weights[slot]:
-                    while slot > 0 and weights[slot - 1] < weight:
-                        weights[slot], best[j, slot] = weights[slot - 1], best[j, slot - 1]
-                        slot -= 1
-                    weights[slot], best[j, slot] = weight, i
+        weight[:count] = 0
+        for k in range(len(kinds)):
+            code, trait, kind, parent = query[j, k], query_traits[j, k], kinds[k], parents[k]
+            if code == 0:
+                continue
+            worth[1], worth[2] = max(min(gains[j, k] - 3, _MOST_FOR_SIMILAR), _DISAGREEMENT), gains[j, k]
+            implying = query[j, parent] if parent != NO_PARENT and query[j, parent] != 0 else -1
+            for n in range(count):
+                row = fresh[n]
+                case = kind != 0 and unequal_level(kind, indexed_traits[row, k], trait, reach[k]) != DIFFERENT
+                left_out = (indexed[row, k] == 0) | (indexed[row, max(parent, 0)] == implying)
+                weight[n] += worth[max(case, 2 * (indexed[row, k] == code), 3 * left_out)]
+        for n in range(count):
+            slot = _MOST_KEPT - 1
+            if weight[n] > weights[slot]:
+                while slot > 0 and weights[slot - 1] < weight[n]:
+                    weights[slot], best[j, slot] = weights[slot - 1], best[j, slot - 1]
+                    slot -= 1
+                weights[slot], best[j, slot] = weight[n], fresh[n]
+        for slot in range(_BEST_FEW, _MOST_KEPT):
+            if weights[slot] < strong[j]:
+                best[j, slot] = -1
     return best

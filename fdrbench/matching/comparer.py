@@ -1,21 +1,32 @@
 """Compare files with one indexed file, remembering the work for rows that come again."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from fdrbench.arrays import Array, Floats, Ints, first_rows, in_threads, ranges, row_keys
+from fdrbench.arrays import Array, Floats, Ints, first_rows, in_chunks, in_threads, ranges, row_keys
 from fdrbench.fields import KINDS, Field
-from fdrbench.matching.blocking import blocked_pairs, refuse_past_limit
+from fdrbench.matching.blocking import Blocker
 from fdrbench.matching.candidates import NeighbourIndex
-from fdrbench.matching.levels import ALIKE, DIFFERENT, EQUAL, LEVEL_NAMES, LEVELS, MISSING, rough_levels
-from fdrbench.matching.rows import Rows
+from fdrbench.matching.levels import (
+    ALIKE,
+    DIFFERENT,
+    EQUAL,
+    LEVEL_NAMES,
+    LEVELS,
+    MISSING,
+    fold,
+    name_levels,
+    rough_levels,
+)
+from fdrbench.matching.limit import refuse_past_limit
+from fdrbench.matching.nesting import find_parents, leave_out_implied
+from fdrbench.matching.rows import Rows, member_pairs
+from fdrbench.matching.rules import Rules
 from fdrbench.matching.vocabulary import Vocabulary
-
-Rules = tuple[tuple[int, ...], ...]
 
 _CHANCE_PAIRS = 300_000
 
@@ -35,6 +46,8 @@ class Comparison:
     values: tuple[int, ...]
     #: For each field, the share of unequal values that reach each graded level by chance.
     chance: Floats
+    #: For each field, the finer field that implies it, if there is one.
+    parents: Ints
 
     @cached_property
     def copies(self) -> Floats:
@@ -54,11 +67,8 @@ class Comparison:
             "So many records are identical that linking gives",
             "add a field that tells them apart",
         )
-        small_row = self.small_row[pairs]
-        small, pairs = self.small.members(small_row), np.repeat(pairs, self.small.counts[small_row])
-        large_row = self.large_row[pairs]
-        repeats = self.large.counts[large_row]
-        return np.repeat(small, repeats), self.large.members(large_row), np.repeat(pairs, repeats)
+        small, large, position = member_pairs(self.small, self.large, self.small_row[pairs], self.large_row[pairs])
+        return small, large, pairs[position]
 
 
 @dataclass(frozen=True)
@@ -84,13 +94,14 @@ class _Memory:
 class Comparer:
     """Compares files with `small`. Each distinct row is compared once, in whichever file it first appears."""
 
-    def __init__(self, small: pd.DataFrame, fields: Sequence[Field]) -> None:
-        self.small, self.fields = small, tuple(fields)
+    def __init__(self, small: pd.DataFrame, fields: Sequence[Field], clean: Callable[[str], str] = fold) -> None:
+        self.small, self.fields, self.clean = small, tuple(fields), clean
+        self._names = [k for k, field in enumerate(fields) if field.kind == "name"]
         self._kinds = np.array([KINDS.index(field.kind) for field in fields])
         self._memories: dict[Rules, _Memory] = {}
 
     def compare(self, large: pd.DataFrame, rules: Rules = ()) -> Comparison:
-        """Compare the pairs that pass the blocking rules (field positions), or the automatic candidates."""
+        """Compare the pairs that pass the blocking rules, or the automatic candidates."""
         rows = self.rows_of(large)
         memory = self._memories.get(rules) or self._compute(rows.codes, rows.keys, rules)
         known = memory.keys.get_indexer(rows.keys)
@@ -108,8 +119,9 @@ class Comparer:
             np.repeat(np.arange(len(rows)), lengths),
             memory.levels.take(pairs, axis=0),
             memory.pattern_keys[pairs],
-            tuple(map(len, self._vocabularies)),
+            tuple(map(len, self.vocabularies)),
             self._chance,
+            self.parents,
         )
 
     def rows_of(self, frame: pd.DataFrame) -> Rows:
@@ -117,51 +129,57 @@ class Comparer:
         return Rows.from_codes(
             [
                 vocabulary.encode(frame[field.name])
-                for field, vocabulary in zip(self.fields, self._vocabularies, strict=True)
+                for field, vocabulary in zip(self.fields, self.vocabularies, strict=True)
             ]
         )
 
     def levels(self, small_row: Ints, codes: Ints, row: Ints) -> Array:
         """Each field's level, for pairs of a row of `small` and a row of `codes`."""
-        traits = (self._small_traits, self._traits(codes))
-        levels = rough_levels(
-            small_row.astype(np.int32), row.astype(np.int64), (self.rows.codes, codes), traits, self._kinds, self._reach
-        )
-        names = [k for k, field in enumerate(self.fields) if field.kind == "name"]
+        levels = self._rough_levels(small_row, codes, row)
 
         def look_closer(task: int) -> None:
-            k = names[task]
+            k = self._names[task]
             pairs = np.flatnonzero(levels[:, k] == ALIKE)
             left, right = self.rows.codes[small_row[pairs], k], codes[row[pairs], k]
-            levels[pairs, k] = self._vocabularies[k].name_levels(left, right)
+            levels[pairs, k] = self.vocabularies[k].grade(left, right, name_levels)
 
-        in_threads(look_closer, len(names))
-        return levels
+        in_threads(look_closer, len(self._names))
+        return leave_out_implied(levels, self.parents)
 
     @cached_property
     def rows(self) -> Rows:
         """The distinct rows of `small`."""
-        return Rows.from_codes([vocabulary.indexed_codes for vocabulary in self._vocabularies])
+        return Rows.from_codes([vocabulary.indexed_codes for vocabulary in self.vocabularies])
+
+    @cached_property
+    def parents(self) -> Ints:
+        return find_parents(self.rows, self.fields)
 
     def _compute(self, codes: Ints, keys: Array, rules: Rules) -> _Memory:
         if rules:
-            small_row, row = blocked_pairs(self.rows.codes, codes, rules)
+            small_row, row = Blocker(self.vocabularies, self.rows.codes, codes).pairs(rules)
         else:
             small_row, row = self._index.search(codes, keys, self._traits(codes))
         levels = self.levels(small_row, codes, row)
         starts = np.append(0, np.cumsum(np.bincount(row, minlength=len(codes))))
-        return _Memory(pd.Index(keys), starts, small_row, levels, row_keys(levels))
+        pattern_keys = np.concatenate(in_chunks(lambda part: row_keys(levels[part]), len(levels)))
+        return _Memory(pd.Index(keys), starts, small_row, levels, pattern_keys)
+
+    def _rough_levels(self, small_row: Ints, codes: Ints, row: Ints) -> Array:
+        rows = small_row.astype(np.int32, copy=False), row.astype(np.int64, copy=False)
+        traits = self._small_traits, self._traits(codes)
+        return rough_levels(*rows, (self.rows.codes, codes), traits, self._kinds, self._reach)
 
     def _traits(self, codes: Ints) -> Ints:
-        return np.column_stack([vocabulary.traits[codes[:, k]] for k, vocabulary in enumerate(self._vocabularies)])
+        return np.column_stack([vocabulary.traits[codes[:, k]] for k, vocabulary in enumerate(self.vocabularies)])
 
     @cached_property
-    def _vocabularies(self) -> list[Vocabulary]:
-        return [Vocabulary(self.small[field.name], field.kind) for field in self.fields]
+    def vocabularies(self) -> list[Vocabulary]:
+        return [Vocabulary(self.small[field.name], field.kind, self.clean) for field in self.fields]
 
     @cached_property
     def _reach(self) -> Ints:
-        return np.array([vocabulary.reach for vocabulary in self._vocabularies])
+        return np.array([vocabulary.reach for vocabulary in self.vocabularies])
 
     @cached_property
     def _small_traits(self) -> Ints:
@@ -169,7 +187,7 @@ class Comparer:
 
     @cached_property
     def _index(self) -> NeighbourIndex:
-        return NeighbourIndex(self.rows, self._small_traits, self._vocabularies, self._kinds, self._reach)
+        return NeighbourIndex(self.rows, self._small_traits, self.vocabularies, self._kinds, self._reach, self.parents)
 
     @cached_property
     def _chance(self) -> Floats:

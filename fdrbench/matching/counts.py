@@ -6,6 +6,7 @@ import pandas as pd
 from fdrbench.arrays import Array, Floats, Ints
 from fdrbench.matching.comparer import Comparison
 from fdrbench.matching.levels import DIFFERENT, EQUAL, MISSING
+from fdrbench.matching.nesting import NO_PARENT, equal_pairs, leave_out_implied
 from fdrbench.matching.rows import Rows
 
 _MOST_GROUPINGS = 256
@@ -16,7 +17,7 @@ def pattern_counts(comparison: Comparison) -> tuple[Array, Floats]:
     """Patterns and their counts: over all pairs if a few exact fields allow it, else over the candidates."""
     if _countable(comparison):
         counts = all_pair_counts(comparison.small, comparison.large)
-        return np.argwhere(counts > 0).astype(np.uint8), counts[counts > 0]
+        return leave_out_implied(np.argwhere(counts > 0).astype(np.uint8), comparison.parents), counts[counts > 0]
     pattern, levels = comparison.patterns
     return levels, np.bincount(pattern, comparison.copies).astype(np.float64)
 
@@ -53,8 +54,11 @@ def level_totals(comparison: Comparison) -> Floats:
     totals = comparison.chance.copy()
     for k, values in enumerate(comparison.values):
         small, large = (rows.value_counts(k, values)[1:] for rows in (comparison.small, comparison.large))
-        equal = small @ large
-        totals[k] *= small.sum() * large.sum() - equal
+        equal, present = small @ large, small.sum() * large.sum()
+        if (j := comparison.parents[k]) != NO_PARENT:
+            equal -= equal_pairs(comparison.small, comparison.large, [j, k], [j, k])
+            present -= equal_pairs(comparison.small, comparison.large, [j], [j, k])
+        totals[k] *= present - equal
         totals[k, EQUAL] = equal
     return totals
 

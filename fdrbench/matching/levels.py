@@ -27,13 +27,10 @@ _LATIN_ACCENTS = dict.fromkeys(range(0x300, 0x370))
 _DIGITS = 10**8
 
 
-def fold(values: pd.Index) -> Array:
-    """Names in lower case and without accents, as they are compared for the graded levels."""
-    texts = (str(value).casefold().replace("\0", "") for value in values.tolist())
-    return np.array(
-        [text if text.isascii() else unicodedata.normalize("NFD", text).translate(_LATIN_ACCENTS) for text in texts],
-        dtype=object,
-    )
+def fold(name: str) -> str:
+    """A name in lower case and without accents. Other scripts keep their letters and their own marks."""
+    text = name.casefold().replace("\0", "")
+    return text if text.isascii() else unicodedata.normalize("NFD", text).translate(_LATIN_ACCENTS)
 
 
 def name_traits(texts: Array) -> Ints:
@@ -53,7 +50,7 @@ def date_traits(values: pd.Index) -> Ints:
 
 
 @intrinsic  # type: ignore[untyped-decorator]
-def _bits_set(_context: object, _value: object) -> object:
+def bits_set(_context: object, _value: object) -> object:
     return types.int64(types.int64), lambda _context, builder, _signature, values: builder.ctpop(values[0])
 
 
@@ -79,8 +76,8 @@ def _date_level(left: int, right: int) -> int:
 def unequal_level(kind: int, left: int, right: int, reach: int) -> int:
     """The level of two unequal values, from their traits. For names, ALIKE only means worth a closer look."""
     if kind == _NAME:
-        shared = _bits_set(left & right)
-        return ALIKE if 5 * shared >= 2 * min(_bits_set(left), _bits_set(right)) else DIFFERENT
+        shared = bits_set(left & right)
+        return ALIKE if 5 * shared >= 2 * min(bits_set(left), bits_set(right)) else DIFFERENT
     if kind == _NUMBER:
         gap = abs(left - right)
         return CLOSE if gap <= 1 else NEAR if gap <= reach else DIFFERENT

@@ -43,6 +43,9 @@ class Model:
     def prior_odds(self) -> float:
         return self.matches / max(self.pairs - self.matches, 0.5)
 
+    def level_names(self, field: Field) -> dict[int, str]:
+        return LEVEL_NAMES[field.kind]
+
     def describe(self) -> dict[str, Any]:
         weights = np.log2(self.ratios)
         return {
@@ -50,11 +53,12 @@ class Model:
             "restrained": self.restrained,
             "iterations": self.iterations,
             "matches": self.matches,
-            "p": self.matches / self.pairs,
+            "pairs": self.pairs,
+            "p": self.matches / self.pairs if self.pairs else None,
             "levels": [
                 {"field": field.name, "level": name, "m": self.m[k, n], "u": self.u[k, n], "weight": weights[k, n]}
                 for k, field in enumerate(self.fields)
-                for n, name in LEVEL_NAMES[field.kind].items()
+                for n, name in self.level_names(field).items()
             ],
         }
 

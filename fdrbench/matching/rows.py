@@ -42,3 +42,10 @@ class Rows:
     @cached_property
     def _by_row(self) -> Ints:
         return np.argsort(self.of_record.astype(np.int64) * self.records + np.arange(self.records))
+
+
+def member_pairs(left: Rows, right: Rows, left_row: Ints, right_row: Ints) -> tuple[Ints, Ints, Ints]:
+    """Expand pairs of rows to (left record, right record, the position of the pair that they came from)."""
+    pair = np.repeat(np.arange(len(left_row)), left.counts[left_row])
+    repeats = right.counts[right_row[pair]]
+    return np.repeat(left.members(left_row), repeats), right.members(right_row[pair]), np.repeat(pair, repeats)

@@ -1,24 +1,31 @@
 """Integer codes for one field's values, with what comparisons need to know about each value."""
 
+from collections.abc import Callable, Sequence
+
 import numpy as np
 import pandas as pd
 
-from fdrbench.arrays import Array, Ints
+from fdrbench.arrays import Array, Bools, Ints
 from fdrbench.fields import Kind
-from fdrbench.matching.levels import date_traits, fold, name_levels, name_traits
+from fdrbench.matching.levels import date_traits, name_traits
+from fdrbench.matching.rows import Rows
 
 
 class Vocabulary:
-    """Codes start from the indexed file's values and grow as other files bring new ones. Missing is 0."""
+    """Codes start from the indexed file's values and grow as other files bring new ones. Missing is 0.
 
-    def __init__(self, column: pd.Series, kind: Kind) -> None:
-        self.kind = kind
-        positions, values = pd.factorize(column)
+    Names that `clean` spells alike share a code, and those that it leaves empty are missing.
+    """
+
+    def __init__(self, column: pd.Series, kind: Kind, clean: Callable[[str], str]) -> None:
+        self.kind, self._clean = kind, clean
+        self._cleaned: dict[object, str | None] = {}
+        positions, values = self._factorize(column)
         self.indexed_codes: Ints = (positions + 1).astype(np.int32)
         self._values = values[:0]
         self._step, self.reach = _number_scale(column) if kind == "number" else (1.0, 0)
         self.traits: Ints = np.zeros(1, np.int64)
-        self._texts: Array = np.array([""], dtype=object)
+        self.texts: Array = np.array([""], dtype=object)
         self._lengths: Ints = np.zeros(1, np.int64)
         keys = self._add(values)
         order = np.argsort(keys, kind="stable")
@@ -33,7 +40,7 @@ class Vocabulary:
 
     def encode(self, column: pd.Series) -> Ints:
         """The code of each value in the column."""
-        positions, values = pd.factorize(column)
+        positions, values = self._factorize(column)
         codes = self._values.get_indexer(values) + 1
         new = codes == 0
         if new.any():
@@ -41,11 +48,20 @@ class Vocabulary:
             self.ranks = np.append(self.ranks, 2 * np.searchsorted(self._sorted, self._add(values[new])) + 1)
         return np.append(codes, 0).astype(np.int32)[positions]
 
-    def name_levels(self, left: Ints, right: Ints) -> Array:
-        """The levels of pairs of unequal names. Each distinct pair is compared once."""
+    def grade(self, left: Ints, right: Ints, levels: Callable[[Array, Array, Ints], Array]) -> Array:
+        """The `levels` of pairs of unequal names. Each distinct pair is compared once."""
         pair, distinct = pd.factorize(left.astype(np.int64) * len(self) + right)
         i, j = np.divmod(distinct, len(self))
-        return name_levels(self._texts[i], self._texts[j], np.maximum(self._lengths[i], self._lengths[j]))[pair]
+        return levels(self.texts[i], self.texts[j], np.maximum(self._lengths[i], self._lengths[j]))[pair]
+
+    def _factorize(self, column: pd.Series) -> tuple[Ints, pd.Index]:
+        positions, values = pd.factorize(column)
+        if self.kind != "name":
+            return positions, values
+        names, known = values.tolist(), self._cleaned
+        known.update({name: self._clean(str(name)) or None for name in names if name not in known})
+        merged, cleaned = pd.factorize(np.array([known[name] for name in names], dtype=object))
+        return np.append(merged, -1)[positions], pd.Index(cleaned, dtype=object)
 
     def _add(self, values: pd.Index) -> Array:
         """Record new values, and return keys that sort similar values together."""
@@ -53,18 +69,29 @@ class Vocabulary:
         keys = values.to_numpy()
         traits: Ints = np.zeros(len(values), np.int64)
         if self.kind == "name":
-            texts = fold(values)
-            self._texts = np.append(self._texts, texts)
-            self._lengths = np.append(self._lengths, np.fromiter(map(len, texts), np.int64, len(texts)))
-            keys, traits = texts.astype("U24"), name_traits(texts)
+            self.texts = np.append(self.texts, keys)
+            self._lengths = np.append(self._lengths, np.fromiter(map(len, keys), np.int64, len(keys)))
+            traits = name_traits(keys)
         elif self.kind == "date":
             traits = date_traits(values)
         elif self.kind == "number":
             traits = np.clip(np.rint(keys / self._step), -(2.0**61), 2.0**61).astype(np.int64)
-        elif keys.dtype == object:
-            keys = keys.astype("U24")
         self.traits = np.append(self.traits, traits)
-        return keys
+        return keys.astype("U24") if keys.dtype == object else keys
+
+
+def has_full_name(parts: Array) -> Bools:
+    """Whether rows of name parts say enough. One part of several would lie within thousands of other names."""
+    return np.count_nonzero(parts, axis=1) >= min(2, parts.shape[1])
+
+
+def full_names(vocabularies: Sequence[Vocabulary], codes: Ints) -> tuple[Rows, Array]:
+    """The rows grouped by their name fields, and each group's full name, which is empty if it says too little."""
+    names = [k for k, vocabulary in enumerate(vocabularies) if vocabulary.kind == "name"]
+    groups = Rows.from_codes([codes[:, k] for k in names])
+    parts = groups.codes * has_full_name(groups.codes)[:, None]
+    columns = [vocabularies[k].texts[part] for k, part in zip(names, parts.T, strict=True)]
+    return groups, np.array([" ".join(filter(None, name)) for name in zip(*columns, strict=True)], dtype=object)
 
 
 def _number_scale(column: pd.Series) -> tuple[float, int]:

@@ -1,0 +1,66 @@
+"""Blocking rules, and the notation that names them, as in `surname+sex`, `soundex:surname` or `trigram:0.8`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from fdrbench.errors import InputError
+from fdrbench.fields import Field
+
+PHONETIC_CODES = ("soundex", "nysiis")
+TRIGRAM_CUTOFF = 0.825
+_LEAST_CUTOFF = 0.5
+
+
+@dataclass(frozen=True)
+class Rule:
+    """What a pair must share. Fields are given by position, and None stands for the full name."""
+
+    equal: tuple[int, ...] = ()
+    sounds: tuple[tuple[str, int | None], ...] = ()
+    #: The least trigram overlap of the full names, or 0 for no such demand.
+    trigram: float = 0.0
+
+
+Rules = tuple[Rule, ...]
+
+
+def parse_rules(rules: str | Sequence[str], fields: Sequence[Field]) -> Rules:
+    """Read a union of rules from a list, or from one comma-separated string.
+
+    >>> parse_rules("trigram:0.8, soundex:surname + sex", [Field("sex"), Field("surname", "name")])
+    (Rule(equal=(), sounds=(), trigram=0.8), Rule(equal=(0,), sounds=(('soundex', 1),), trigram=0.0))
+    """
+    texts = [rules] if isinstance(rules, str) else rules
+    return tuple(_parse_rule(rule, fields) for text in texts for rule in text.split(",") if rule.strip())
+
+
+def _parse_rule(rule: str, fields: Sequence[Field]) -> Rule:
+    columns = [field.name for field in fields]
+    names = [field.name for field in fields if field.kind == "name"]
+    equal: list[int] = []
+    sounds: list[tuple[str, int | None]] = []
+    trigram = 0.0
+    for term in map(str.strip, rule.split("+")):
+        method, _, argument = map(str.strip, term.partition(":"))
+        if term in columns:
+            equal.append(columns.index(term))
+        elif method not in (*PHONETIC_CODES, "trigram"):
+            choices = ", ".join([*columns, *PHONETIC_CODES, "trigram"])
+            raise InputError(f"Blocking uses {term!r}, which is not a linking field; choose from {choices}.")
+        elif not names or (method != "trigram" and argument and argument not in names):
+            raise InputError(f"Blocking by {term!r} needs a name field; mark it in the fields, as in surname:name.")
+        elif method == "trigram":
+            trigram = max(trigram, _cutoff(argument))
+        else:
+            sounds.append((method, columns.index(argument) if argument else None))
+    return Rule(tuple(equal), tuple(sounds), trigram)
+
+
+def _cutoff(text: str) -> float:
+    try:
+        cutoff = float(text or TRIGRAM_CUTOFF)
+    except ValueError:
+        cutoff = 0.0
+    if not _LEAST_CUTOFF <= cutoff <= 1:
+        raise InputError(f"A trigram cut-off is from {_LEAST_CUTOFF} to 1, not {text!r}; write it as in trigram:0.825.")
+    return cutoff
