@@ -1,42 +1,21 @@
 """Two labelled files, sampled from one simulated population."""
 
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
-import pydantic
 
 from fdrbench.arrays import Floats, Ints
 from fdrbench.errors import InputError
 from fdrbench.fields import Field
 from fdrbench.seeds import generator
+from fdrbench.simulation import mexico
 from fdrbench.simulation.population import Column, Population
-from fdrbench.simulation.presets import PRESETS
+from fdrbench.simulation.presets import PRESETS, Attribute
 from fdrbench.simulation.recording import record
+from fdrbench.simulation.scenario import Scenario
 from fdrbench.validation import validated
-
-Share = Annotated[float, pydantic.Field(ge=0, le=1)]
-Size = Annotated[int, pydantic.Field(ge=1, le=20_000_000)]
-
-
-class Scenario(pydantic.BaseModel, extra="forbid", frozen=True):
-    """The simulator's settings. `docs/simulation.md` explains each."""
-
-    size_a: Size = 4000
-    size_b: Size = 5000
-    overlap: Share = 0.6
-    power: float = pydantic.Field(1.0, gt=0, le=100)
-    dependence: Share = 0.4
-    errors: Share = 0.04
-    missing: Share = 0.01
-    moves: Share = 0.05
-    households: Share = 0.2
-    twins: Share = 0.002
-    duplicates: Share = 0.0
-    drift: Share = 0.0
-    selection: Share = 0.0
-    seed: int = 0
 
 
 @dataclass(frozen=True)
@@ -56,23 +35,38 @@ def simulate(preset: str = "names", **settings: Any) -> Simulation:
     >>> len(files.a), len(files.b), len(files.truth)
     (100, 200, 50)
     """
-    if preset not in PRESETS:
-        raise InputError(f"Unknown preset {preset!r}; choose from {', '.join(PRESETS)}.")
-    scenario = validated(Scenario, settings, "the simulator")
+    if preset not in (*PRESETS, "mexico"):
+        raise InputError(f"Unknown preset {preset!r}; choose from {', '.join(PRESETS)}, mexico.")
+    scenario = validated(Scenario, (mexico.SETTINGS if preset == "mexico" else {}) | settings, "the simulator")
     rng = generator(scenario.seed, "simulation", preset)
     population, members = _sample_people(scenario, rng)
+    if preset == "mexico":
+        a, b = mexico.mexican_files(scenario, population, members, rng)
+        fields = mexico.FIELDS
+    else:
+        a, b = _files(PRESETS[preset], scenario, population, members, rng)
+        fields = tuple(Field(attribute.name, attribute.kind) for attribute in PRESETS[preset])
+    truth = a[["id"]].reset_index(names="a_row").merge(b[["id"]].reset_index(names="b_row")).drop(columns="id")
+    return Simulation(a, b, fields, truth)
+
+
+def _files(
+    attributes: tuple[Attribute, ...],
+    scenario: Scenario,
+    population: Population,
+    members: list[Ints],
+    rng: np.random.Generator,
+) -> list[pd.DataFrame]:
     moved = rng.random(len(population.household))[population.household] < scenario.moves
     tables: list[dict[str, Any]] = [{"id": people} for people in members]
-    for attribute in PRESETS[preset]:
+    for attribute in attributes:
         column = Column(attribute, scenario.power, scenario.dependence, rng)
         earlier = column.draw_for(population)
         later = np.where(moved, column.draw_for(population), earlier) if attribute.moves else earlier
         for table, people, codes in zip(tables, members, (later, earlier), strict=True):
             trait = population.traits[attribute.trait][people]
             table[attribute.name] = record(column, codes[people], trait, scenario.errors, scenario.missing, rng)
-    a, b = map(pd.DataFrame, tables)
-    truth = a[["id"]].reset_index(names="a_row").merge(b[["id"]].reset_index(names="b_row")).drop(columns="id")
-    return Simulation(a, b, tuple(Field(attribute.name, attribute.kind) for attribute in PRESETS[preset]), truth)
+    return list(map(pd.DataFrame, tables))
 
 
 def _sample_people(scenario: Scenario, rng: np.random.Generator) -> tuple[Population, list[Ints]]:

@@ -35,18 +35,24 @@ class Population:
 class Column:
     """One attribute's possible values, and how people come by them."""
 
-    def __init__(self, attribute: Attribute, power: float, dependence: float, rng: np.random.Generator) -> None:
+    def __init__(
+        self,
+        attribute: Attribute,
+        power: float,
+        dependence: float,
+        rng: np.random.Generator,
+        listed: tuple[Array, Floats] | None = None,
+    ) -> None:
+        """`listed` gives the values and their shares, commonest first. Without it they are invented."""
         self.attribute, self._rng = attribute, rng
         self._dependence = 0.0 if attribute.trait == "none" else dependence
-        count = attribute.values if attribute.values == 2 else max(2, round(attribute.values * power))
-        shares = (np.arange(count) + 2.0) ** -attribute.skew
-        if attribute.ordered and not attribute.skew:
-            shares = np.sin(np.linspace(0.25, np.pi - 0.25, count))
+        shares = listed[1] if listed else _shares(attribute, power)
+        count = len(shares)
         self._cumulative = np.cumsum(shares / shares.sum())
         self._favourites = np.argsort(np.log(np.arange(count) + 2) + rng.normal(0, 2.5, (_GROUPS, count)))
         self.values: Array = attribute.origin + np.arange(count)
         if attribute.kind == "name":
-            self.values = _invent_names(count, rng)
+            self.values = listed[0] if listed else _invent_names(count, rng)
         elif attribute.kind == "date":
             self.values = np.datetime64(f"{attribute.origin}-01-01") + np.arange(count)
 
@@ -66,6 +72,13 @@ class Column:
         drawn = self.draw(population.traits[self.attribute.trait])
         sharer = {"household": population.household, "twins": population.twin}.get(self.attribute.shared_by)
         return drawn if sharer is None else drawn[sharer]
+
+
+def _shares(attribute: Attribute, power: float) -> Floats:
+    count = attribute.values if attribute.values == 2 else max(2, round(attribute.values * power))
+    if attribute.ordered and not attribute.skew:
+        return np.sin(np.linspace(0.25, np.pi - 0.25, count))
+    return (np.arange(count) + 2.0) ** -attribute.skew
 
 
 def _invent_names(count: int, rng: np.random.Generator) -> Array:

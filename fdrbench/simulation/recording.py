@@ -25,13 +25,14 @@ def record(
 
 def _slip(column: Column, codes: Ints, rng: np.random.Generator) -> Array:
     if column.attribute.kind == "name":
-        return np.array([_mistype(name, *rng.random(3)) for name in column.values[codes]], dtype=object)
+        return np.array([mistype(name, *rng.random(3)) for name in column.values[codes]], dtype=object)
     steps = [1, 1, 2, 10, 31, 365] if column.attribute.kind == "date" else [1, 1, 1, 2]
     offset = rng.choice(steps, len(codes)) * rng.choice([-1, 1], len(codes))
     return column.values[(codes + offset) % len(column.values)]
 
 
-def _mistype(name: str, how: float, where: float, which: float) -> str:
+def mistype(name: str, how: float, where: float, which: float) -> str:
+    """A name with one typing error, chosen by three uniform draws."""
     at, letter = 1 + int(where * (len(name) - 2)), "aeioulnrst"[int(which * 10)]
     head, tail = name[:at], name[at:]
     edits = (head + letter + tail[1:], head + tail[1:], head + letter + tail, head + tail[1::-1] + tail[2:], name[:4])
