@@ -46,10 +46,10 @@ def test_classes_never_swap_and_matches_never_pass_the_smaller_file(shares, smal
 @pytest.fixture(scope="module")
 def comparison():
     rng = np.random.default_rng(0)
-    people = pd.DataFrame({"id": np.arange(400), "town": rng.choice(["big", "small"], 400, p=[0.95, 0.05])})
-    people = people.assign(code=rng.integers(5000, size=400))
+    people = pd.DataFrame({"id": np.arange(600), "town": rng.choice(["big", "small"], 600, p=[0.95, 0.05])})
+    people = people.assign(code=rng.integers(5000, size=600))
     later = people.assign(town=people["town"].mask(people["id"] % 10 == 0))
-    return Comparer(people, list(map(Field, people))).compare(later)
+    return Comparer(people[:500], list(map(Field, people))).compare(later[100:])
 
 
 def test_a_missing_value_neither_agrees_nor_disagrees(comparison):
