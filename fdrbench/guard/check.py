@@ -9,8 +9,9 @@ from fdrbench.errors import InputError
 from fdrbench.guard.findings import CheckResult, Finding
 from fdrbench.guard.measures import Measures, read_baseline, write_baseline
 from fdrbench.guard.rules import Rule, baseline_rules, limit_rules
-from fdrbench.results.folder import PathLike, SavedFolder
+from fdrbench.results.folder import PathLike
 from fdrbench.results.result import Result
+from fdrbench.results.saved import as_result
 from fdrbench.studies.execution import executor
 from fdrbench.studies.plan import plan
 from fdrbench.studies.study import Limits, Study, StudyLike, read_study
@@ -60,14 +61,9 @@ def check(
 
 
 def _read(subject: Result | StudyLike) -> Result | Study:
-    if isinstance(subject, Result):
-        return subject
-    if not (isinstance(subject, str | os.PathLike) and Path(subject).is_dir()):
-        return read_study(subject)
-    saved = SavedFolder(subject)
-    if saved.kind != "estimate":
-        raise InputError(f"{subject} holds no estimate; give a study file, or the --out folder of `estimate`.")
-    return Result.from_folder(saved)
+    if isinstance(subject, Result) or (isinstance(subject, str | os.PathLike) and Path(subject).is_dir()):
+        return as_result(subject)
+    return read_study(subject)
 
 
 def _run(study: Study, workers: int, scheduler: str | None) -> dict[str, Result | str]:

@@ -1,5 +1,6 @@
 """The charts of a comparison and of a tuning run, from their tidy tables."""
 
+import textwrap
 from collections.abc import Iterator
 
 import pandas as pd
@@ -11,8 +12,9 @@ from fdrbench.studies.tidy import names_of, true_links
 _FDR = Axis("Estimated FDR", percent=True)
 _TRUE_LINKS = Axis("Estimated true links")
 _METHOD, _DESIGN = ["linker", "synthesiser"], ["decoy_ratio", "decoy_file"]
-#: With fewer runs than this to a series, points along each run's curve fill the accuracy chart.
+#: A linker with only a run or two gets this many points along its curves in the accuracy chart.
 _POINTS = 6
+_LEGEND_WIDTH = 32
 
 
 def comparison_charts(runs: pd.DataFrame, curves: pd.DataFrame) -> dict[str, Chart]:
@@ -26,10 +28,11 @@ def comparison_charts(runs: pd.DataFrame, curves: pd.DataFrame) -> dict[str, Cha
     for number, (name, rows) in enumerate(whole.merge(usual[_DESIGN]).groupby("data", sort=False), 1):
         series = [_frontier(label, part) for label, part in _by_method(rows, runs)]
         charts[f"true-links-{number}"] = Chart(f"True links against FDR: {name}", _FDR, _TRUE_LINKS, series)
-    if "true_fdr" in runs:
+    if "true_fdr" in curves:
         charts["accuracy"] = _accuracy(runs, curves)
     if runs["decoy_ratio"].nunique() > 1:
-        charts["decoy-share"] = _decoy_share(runs.dropna(subset="fdr"))
+        for file, part in runs.dropna(subset="fdr").groupby("decoy_file"):
+            charts[f"decoy-share-{file}"] = _decoy_share(part, file)
     costs = [Series(label, part["seconds"], part["peak_mb"], kind="points") for label, part in _by_method(runs, runs)]
     charts["costs"] = Chart("Time and memory of each run", Axis("Seconds"), Axis("Peak memory (MB)"), costs)
     return charts
@@ -60,7 +63,7 @@ def _by_method(table: pd.DataFrame, runs: pd.DataFrame) -> Iterator[tuple[str, p
     """A table's rows for every linker and synthesiser, so that each keeps its style from chart to chart."""
     methods = runs.loc[runs["verdict"] != "failed", _METHOD].drop_duplicates()
     for label, (_, method) in zip(names_of(methods, _METHOD), methods.iterrows(), strict=True):
-        yield label, table[(table[_METHOD] == method).all(axis="columns")]
+        yield textwrap.fill(label, _LEGEND_WIDTH), table[(table[_METHOD] == method).all(axis="columns")]
 
 
 def _frontier(label: str, curve: pd.DataFrame, fdr: str = "fdr") -> Series:
@@ -72,27 +75,19 @@ def _frontier(label: str, curve: pd.DataFrame, fdr: str = "fdr") -> Series:
 def _accuracy(runs: pd.DataFrame, curves: pd.DataFrame) -> Chart:
     series = []
     for (label, headlines), (_, scans) in zip(_by_method(runs, runs), _by_method(curves, runs), strict=True):
-        rows = headlines
-        if 0 < len(headlines) < _POINTS / 2 and "true_fdr" in scans:
-            rows = (
-                scans.groupby(pd.cut(scans["true_fdr"].fillna(0), _POINTS), observed=True).head(1)
-                if len(scans)
-                else rows
-            )
+        rows, scored = headlines, scans.dropna(subset="true_fdr")
+        if len(headlines) < _POINTS / 2 and len(scored):
+            rows = scored.groupby(pd.cut(scored["true_fdr"], _POINTS), observed=True).head(1)
         series.append(Series(label, rows["true_fdr"], rows["fdr"], rows["fdr_low"], rows["fdr_high"], "points"))
     top = max(one.values[:2].max(initial=0) for one in series)
     series.append(Series("no error", [0, top], [0, top], kind="guide"))
     return Chart("Estimated against true FDR", Axis("True FDR", percent=True), _FDR, series)
 
 
-def _decoy_share(runs: pd.DataFrame) -> Chart:
-    series = []
-    for file, part in runs.groupby("decoy_file"):
-        means = part.groupby("decoy_ratio").mean(numeric_only=True)
-        for column in ("fdr", "fdr_ratio", "fdr_combined"):
-            series.append(Series(f"{column}, decoys in the {file} file", means.index, means[column]))
-    if "true_fdr" in runs:
-        means = runs.groupby("decoy_ratio")["true_fdr"].mean()
-        series.append(Series("true FDR", means.index, means, kind="guide"))
-    share = Axis("Decoys per real record", percent=True)
-    return Chart("Mean estimate by the share of decoys", share, Axis("FDR", percent=True, zero=False), series)
+def _decoy_share(runs: pd.DataFrame, file: str) -> Chart:
+    means = runs.groupby("decoy_ratio").mean(numeric_only=True)
+    series = [Series(column, means.index, means[column]) for column in ("fdr", "fdr_ratio", "fdr_combined")]
+    if "true_fdr" in means:
+        series.append(Series("true FDR", means.index, means["true_fdr"], kind="guide"))
+    axes = Axis("Decoys per real record", percent=True), Axis("Mean FDR", percent=True, zero=False)
+    return Chart(f"Decoys in the {file} file", *axes, series)

@@ -20,6 +20,8 @@ from fdrbench.plugins.worker import Worker
 from fdrbench.results.result import Result
 from fdrbench.studies.process import StudyProcess
 
+_FEW = 100
+
 
 @dataclass(frozen=True)
 class Job:
@@ -51,6 +53,7 @@ class _Slot:
                 self.close()
                 self._worker, self._linker = Worker(StudyProcess(), "The run"), job.linker
                 self._worker.call("start", job.folder, self._threads)
+                self._worker.call("warm_up", Files(job.files.a[:_FEW], job.files.b[:_FEW], job.files.fields))
             return self._worker.call("estimate", job.files, job.truth, job.settings, time_limit=job.time_limit)
         except FdrbenchError as error:
             return str(error)

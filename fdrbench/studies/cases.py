@@ -74,7 +74,7 @@ def _part(whole: Case, label: str, in_a: Bools, in_b: Bools) -> Case:
     def rows(frame: pd.DataFrame, kept: Bools) -> pd.DataFrame:
         return frame[kept].reset_index(drop=True)
 
-    files, truth = replace(whole.files, a=rows(whole.files.a, in_a), b=rows(whole.files.b, in_b)), whole.truth
+    files, truth = replace(whole.files, a=rows(whole.files.a, in_a), b=rows(whole.files.b, in_b), ids=None), whole.truth
     if truth is not None:
         inside = in_a[truth.a_row] & in_b[truth.b_row]
         a_row, b_row = (np.cumsum(in_a) - 1)[truth.a_row[inside]], (np.cumsum(in_b) - 1)[truth.b_row[inside]]

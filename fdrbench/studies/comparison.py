@@ -7,6 +7,7 @@ import pandas as pd
 from fdrbench.report.charts import Chart
 from fdrbench.report.study_charts import comparison_charts
 from fdrbench.results.folder import Content
+from fdrbench.results.sentences import percent
 from fdrbench.studies import tables, tidy
 from fdrbench.studies.execution import executor
 from fdrbench.studies.findings import Findings, summarise
@@ -42,9 +43,12 @@ class Comparison(Findings):
         return comparison_charts(self.runs, self.curves)
 
     def __repr__(self) -> str:
-        verdicts = self.runs["verdict"].value_counts()
-        counts = ", ".join(f"{count:,} {verdict}" for verdict, count in verdicts.items())
-        return f"Verdicts on the {'run' if len(self.runs) == 1 else f'{len(self.runs):,} runs'}: {counts}."
+        verdicts = ", ".join(f"{count:,} {level}" for level, count in self.runs["verdict"].value_counts().items())
+        fdr, names = self.runs["fdr"].dropna(), tidy.names_of(self.runs)
+        if len(fdr) < 2:
+            return f"Verdicts: {verdicts}."
+        low, high = (f"{percent(fdr[run])} ({names[run]})" for run in (fdr.idxmin(), fdr.idxmax()))
+        return f"Over {len(self.runs):,} runs, the estimated FDR goes from {low} to {high}. Verdicts: {verdicts}."
 
     def _exports(self) -> dict[str, Content]:
         table = self.table()

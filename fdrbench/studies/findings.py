@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from fdrbench.report.charts import Chart
 from fdrbench.results.folder import Content, PathLike, SavedFolder, save_folder
+from fdrbench.studies.cases import WHOLE, Case
 from fdrbench.studies.plan import Outcome
 from fdrbench.studies.study import Study
 from fdrbench.studies.tidy import names_of
@@ -93,12 +94,10 @@ class Findings(ABC):
 def summarise(study: Study, outcomes: Sequence[Outcome]) -> dict[str, Any]:
     """What every study's summary holds."""
     results = [outcome.result for outcome in outcomes if outcome.result]
-    files = {outcome.run.case.data: outcome.run.case.files for outcome in reversed(outcomes)}
+    cases = [outcome.run.case for outcome in outcomes]
     return {
         "settings": {"repeats": study.repeats, "seed": study.seed},
-        "data": {
-            name: {"fields": list(map(str, one.fields))} | one.describe() for name, one in reversed(files.items())
-        },
+        "data": {case.data: _inputs(case) for case in cases if case.subgroup == WHOLE},
         "linkers": {outcome.run.linker: _plugin(outcome, "linker") for outcome in outcomes},
         "synthesisers": {outcome.run.synthesiser: _plugin(outcome, "synthesiser") for outcome in outcomes},
         "versions": {name: version for result in results for name, version in result.summary["versions"].items()},
@@ -110,3 +109,8 @@ def summarise(study: Study, outcomes: Sequence[Outcome]) -> dict[str, Any]:
 def _plugin(outcome: Outcome, role: str) -> dict[str, Any]:
     settings = outcome.run.settings.describe()
     return {"name": settings[role], "options": settings[f"{role}_options"]}
+
+
+def _inputs(case: Case) -> dict[str, Any]:
+    files = {side: {key: file[key] for key in ("records", "sha256")} for side, file in case.files.describe().items()}
+    return {"fields": list(map(str, case.fields))} | files

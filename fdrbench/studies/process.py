@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 import psutil
 
+from fdrbench.errors import FdrbenchError
 from fdrbench.studies.sources import Watcher
 
 if TYPE_CHECKING:
@@ -27,6 +28,7 @@ _THREAD_LIMITS = (
     "VECLIB_MAXIMUM_THREADS",
     "POLARS_MAX_THREADS",
     "LOKY_MAX_CPU_COUNT",
+    "SLURM_CPUS_ON_NODE",  # The only limit that DuckDB takes from its environment.
 )
 _SAMPLING_SECONDS = 0.1
 
@@ -43,6 +45,14 @@ class StudyProcess:
             os.chdir(folder)
         self._watcher, self._peak = Watcher(Path.cwd()), 0
         threading.Thread(target=self._track_memory, daemon=True).start()
+
+    def warm_up(self, files: "Files") -> None:
+        """Load fdrbench's own libraries and compiled loops, so that the first run is not charged for them."""
+        from fdrbench.harness.api import estimate_files
+        from fdrbench.harness.settings import Settings
+
+        with suppress(FdrbenchError):
+            estimate_files(files, None, Settings.model_construct(repeats=1), progress=False)
 
     def estimate(self, files: "Files", truth: "Truth | None", pickled_settings: bytes) -> "Result":
         """The result without its links, which a study has no use for."""

@@ -42,6 +42,7 @@ class Watcher:
         self._read: set[str] = set()
         self._written: set[str] = set()
         self._commands: set[str] = set()
+        self._installed = cache(installed)
         sys.addaudithook(self._hear)
 
     def sources(self, options: Any) -> Sources:
@@ -60,7 +61,7 @@ class Watcher:
                 # After a change in mid-run, nobody knows which version was used.
                 files[str(key)] = digest(path) if path.stat().st_mtime < self._started else "changed"
         packages = {package for name in modules for package in _packages().get(name, ())}
-        return {"files": files, "packages": {package: installed(package) for package in sorted(packages)}}
+        return {"files": files, "packages": {package: self._installed(package) for package in sorted(packages)}}
 
     def _hear(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event == "open" and not isinstance(arguments[0], int):

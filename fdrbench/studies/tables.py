@@ -61,8 +61,8 @@ def paper_figures(runs: pd.DataFrame) -> pd.DataFrame:
     sources = {name: name for name in ESTIMATORS}
     if "true_fdr" in runs:
         biases = {f"bias_{name}": name for name in ESTIMATORS}
-        # Runs without labels have only their estimate to show.
-        sources = {"fdr": "fdr", "true_fdr": "true_fdr"} | biases | {"condition_3": "condition_3"}
+        unlabelled = {"fdr": "fdr"} if (runs["fdr"].notna() & runs["true_fdr"].isna()).any() else {}
+        sources = unlabelled | {"true_fdr": "true_fdr"} | biases | {"condition_3": "condition_3"}
     figures = runs[[*IDENTITY, "verdict", "threshold", "links"]].copy()
     for column, source in sources.items():
         figures[column] = runs.get(source, math.nan) - (runs["true_fdr"] if column.startswith("bias") else 0)
@@ -83,7 +83,7 @@ def paper_table(runs: pd.DataFrame) -> Table:
 
         return text
 
-    measures = [column for column in figures.loc[:, "fdr":] if not column.endswith("_sd")]
+    measures = [column for column in figures.loc[:, "links":].columns[1:] if not column.endswith("_sd")]
     return _table(figures, _COUNTS | {re.sub("^bias_", "bias of ", column): cell(column) for column in measures})
 
 

@@ -29,7 +29,9 @@ def describe_run(outcome: Outcome, row: pd.Series | None) -> dict[str, Any]:
     record |= {name: result.summary[name] for name in ("link_seconds", "seconds", "peak_mb")}
     if row is None:
         return record | {"verdict": "out of reach"}
-    return record | dict(row) | {"true_links": true_links(row), "doubts": " ".join(result.diagnose(row).reasons)}
+    verdict = result.diagnose(row)
+    judged = {"verdict": verdict.level, "doubts": " ".join(verdict.reasons)}
+    return record | dict(row) | {"true_links": true_links(row)} | judged
 
 
 def runs_table(outcomes: Sequence[Outcome]) -> pd.DataFrame:

@@ -1,0 +1,110 @@
+"""A set of links, joined to the users' other columns."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from fdrbench.analysis.records import Records, read_records, side_by_side
+from fdrbench.analysis.subgroups import fdr_by_group
+from fdrbench.errors import InputError
+from fdrbench.fields import FieldsLike
+from fdrbench.inputs.columns import column_key, find_column
+from fdrbench.inputs.read import Source
+from fdrbench.inputs.reading import Reading
+from fdrbench.results import sentences
+from fdrbench.results.folder import PathLike
+from fdrbench.results.result import Result
+from fdrbench.results.saved import as_result
+from fdrbench.stats.balance import standardised_differences
+
+if TYPE_CHECKING:
+    from fdrbench.analysis.regression import Regression
+
+_MOST_GROUPS = 1000
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Linked:
+    """The links at one threshold, ready for analysis. `docs/analysis.md` describes each table."""
+
+    result: Result
+    #: The row of the result's curve that describes these links.
+    row: pd.Series
+    records: Records
+
+    def table(self) -> pd.DataFrame:
+        """One row per link, with every column of both files. A name that both have ends in _a or _b."""
+        links = self._links
+        a, b = (self.records.suffixed(side, links.columns) for side in "ab")
+        return pd.concat([links, side_by_side(a, b, links["a_row"], links["b_row"])], axis="columns")
+
+    def balance(self) -> pd.DataFrame:
+        """Each column's standardised difference between the linked records of its file and all of them."""
+        rows = []
+        for side, file in (("a", self.records.a), ("b", self.records.b)):
+            linked = np.bincount(self._links[f"{side}_row"], minlength=len(file)) > 0
+            differences = standardised_differences(file, linked, np.ones_like(linked))
+            rows += [(side, column, difference) for column, difference in differences.items()]
+        return pd.DataFrame(rows, columns=["file", "column", "difference"])
+
+    def fdr_by(self, column: str) -> pd.DataFrame:
+        """The FDR and its 95% interval for each value of a column of the file that got no decoys."""
+        with_decoys = self.result.summary["decoys"]["file"]
+        side = "a" if with_decoys == "b" else "b"
+        file, other = getattr(self.records, side), getattr(self.records, with_decoys)
+        if column_key(column) in set(map(column_key, other)) - set(map(column_key, file)):
+            swapped = "larger" if self.result.summary["settings"]["decoy_file"] == "smaller" else "smaller"
+            raise InputError(
+                f"Column {column!r} is only in the file that got the decoys, which have no value for it; "
+                f"estimate again with decoy_file={swapped!r}."
+            )
+        groups = find_column(file, column, f"File {side.upper()}")
+        if groups.nunique() > _MOST_GROUPS:
+            raise InputError(
+                f"Column {column!r} has {groups.nunique():,} values; group them into {_MOST_GROUPS} or fewer."
+            )
+        return fdr_by_group(self.result, self.row, groups, self._links[f"{side}_row"].to_numpy())
+
+    def regress(self, formula: str, family: str = "linear") -> "Regression":
+        """Fit a "linear" or "logistic" model, given as a statsmodels formula, here and along the result's curve."""
+        from fdrbench.analysis.regression import Regression, regress
+
+        # The scan has many thresholds even where the curve was asked for only one.
+        scan = self.result.scan
+        places = np.searchsorted(-scan["links"], -np.linspace(1, 0.1, 12) * scan["links"].max())
+        spread = scan.iloc[np.minimum(places, len(scan) - 1)]
+        rows = pd.DataFrame([self.row, *(row for _, row in spread.iterrows())]).drop_duplicates("links")
+        curve = regress(self.result, self.records, rows.sort_values("threshold"), formula, family)
+        return Regression(curve, self.row["threshold"])
+
+    def __repr__(self) -> str:
+        return f"{sentences.answer(self.row, self.result.scale)} {self.result.diagnose(self.row)}"
+
+    @property
+    def _links(self) -> pd.DataFrame:
+        return self.result.links.iloc[: int(self.row["links"])]
+
+
+def analyse(
+    result: Result | PathLike,
+    a: Source,
+    b: Source,
+    max_fdr: float | None = None,
+    *,
+    fields: FieldsLike | None = None,
+    reading: Reading | None = None,
+) -> Linked:
+    """Join a result's links to the files that it was made from, which may since have gained columns.
+
+    The links are those of the result's headline, or the most that meet `max_fdr`. `fields` is needed only where
+    a linking field has another name in B.
+    """
+    result = as_result(result)
+    row = result.headline if max_fdr is None else result.choose(max_fdr)
+    if row is None:
+        raise InputError(sentences.unreachable(result.scan, max_fdr or 0))
+    if row["links"] == 0:
+        raise InputError("There are no links to analyse; estimate again with a lower threshold or other fields.")
+    return Linked(result, row, read_records(result, a, b, fields, reading or Reading()))

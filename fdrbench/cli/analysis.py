@@ -1,0 +1,48 @@
+"""The command that analyses linked data."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+from fdrbench.cli.options import FileA, FileB, MaxFdr, with_groups
+from fdrbench.cli.printing import check_outputs
+from fdrbench.cli.reading import reading_group
+
+app = typer.Typer()
+
+
+@app.command()
+@with_groups(reading=reading_group)
+def analyse(
+    *,
+    results: Annotated[Path, Argument(help="The folder of a saved estimate.", show_default=False)],
+    a: FileA,
+    b: FileB,
+    out: Annotated[Path, Option(help="The folder for the tables. linked.csv holds your records.", show_default=False)],
+    max_fdr: MaxFdr = None,
+    by: Annotated[str | None, Option(help="A column to give the FDR by.")] = None,
+    model: Annotated[str | None, Option(help="A regression to fit and correct, as in 'y ~ x + age_a'.")] = None,
+    family: Annotated[str, Option(help="linear or logistic.")] = "linear",
+    fields: Annotated[str | None, Option(help="The linking fields, if some have another name in B.")] = None,
+    reading: Any,
+) -> None:
+    """Write the linked table and its balance, the FDR by subgroup, and a regression corrected for false links."""
+    from fdrbench.analysis.linked import analyse
+    from fdrbench.results.folder import Content, save_folder
+
+    check_outputs(out, max_fdr)
+    linked = analyse(results, a, b, max_fdr, fields=fields, reading=reading)
+    files: dict[str, Content] = {"linked.csv": linked.table(), "balance.csv": linked.balance()}
+    typer.echo(linked)
+    if by is not None:
+        files["subgroups.csv"] = groups = linked.fdr_by(by)
+        typer.echo("\n" + groups.to_string(index=False, float_format="{:.3f}".format, na_rep="undefined"))
+    if model is not None:
+        regression = linked.regress(model, family)
+        files |= {"regression.csv": regression.curve, "regression.png": regression.plot().savefig}
+        typer.echo(f"\n{regression}")
+    settings = {"threshold": linked.row["threshold"], "by": by, "model": model, "family": family}
+    save_folder(out, "an analysis", settings, files)
+    typer.echo(f"\nSaved {', '.join(files)} to {out}.")
