@@ -51,6 +51,7 @@ def as_dates(texts: Texts, date_format: str | None, missing: Sequence[str]) -> t
 
 
 def _known(texts: Texts) -> Texts:
+    """Without the ways of writing no date, such as NA and 0000-00-00."""
     return texts.rewritten(texts.matching(f"{NOT_AVAILABLE}|[-0/. :]+"), "")
 
 

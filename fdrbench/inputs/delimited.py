@@ -15,7 +15,7 @@ import pyarrow.csv
 from pandas.io.common import get_handle
 
 from fdrbench.inputs.formats import Unreadable, check_size, from_arrow
-from fdrbench.inputs.header import HEAD_ROWS, find_header
+from fdrbench.inputs.header import HEAD_ROWS, find_header, without_footer
 
 _DELIMITERS = ",;\t|"
 
@@ -44,7 +44,7 @@ def read_delimited(path: Path, encoding: str, wanted: Set[str]) -> pd.DataFrame:
     # An unclosed quote swallows the records after it, which leaves fewer rows than lines.
     if '"' in body and len(table) <= (body.count("\n") or body.count("\r")):
         _check_lines(body, delimiter, len(names), ends[header])
-    return from_arrow(_records(table, names)).set_axis(names, axis=1)
+    return without_footer(from_arrow(_records(table, names)).set_axis(names, axis=1))
 
 
 def _decode(path: Path, encoding: str) -> str:
@@ -122,7 +122,7 @@ def _check_lines(body: str, delimiter: str, width: int, skipped: int) -> None:
         for row in reader:
             if len(row) != width and "".join(row).strip():
                 raise Unreadable(
-                    f"has {len(row)} cells on line {line:,} and {width} in its header; delete notes and totals, "
+                    f"has {width} columns, but line {line:,} has {len(row)}; delete notes and totals, "
                     f"quote values that hold {delimiter!r}, and check that the file is not cut short"
                 )
             line = skipped + reader.line_num + 1

@@ -95,7 +95,7 @@ def load_files(
 ) -> tuple[Files, Truth | None]:
     """Read and type the two files. Labels come back apart from them, so that no plugin can meet them."""
     parsed, reading = parse_fields(fields), reading or Reading()
-    names = [*(each.name for each in parsed), *(name for name in (truth, reading.ids) if isinstance(name, str))]
+    names = [*(each.name for each in parsed), *filter(None, (truth_column(truth), reading.ids))]
     return type_files(read_tables(a, b, reading, names), parsed, truth, reading)
 
 
@@ -103,7 +103,7 @@ def type_files(
     tables: Tables, fields: Sequence[Field], truth: TruthLike, reading: Reading
 ) -> tuple[Files, Truth | None]:
     """`load_files`, on tables that are already read. A field with two names takes the one in A."""
-    problems = _misused_columns(tables, fields, truth_column(truth, tables), reading)
+    problems = _misused_columns(tables, fields, truth_column(truth), reading)
     typed = {}
     for each in fields:
         try:

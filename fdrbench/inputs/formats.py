@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 
 from fdrbench.inputs.columns import column_key
-from fdrbench.inputs.header import find_header
+from fdrbench.inputs.header import find_header, without_footer
 
 MOST_RECORDS = 20_000_000
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
@@ -96,7 +96,7 @@ def _sheet_table(rows: Sequence[Sequence[object]], wanted: Set[str]) -> pd.DataF
         return pd.DataFrame()
     header, *records = rows[find_header(rows, wanted) :]
     names = [f"{cell:.15g}" if isinstance(cell, float) else str(cell) for cell in header]
-    return pd.DataFrame([row for row in records if row != header], columns=names, dtype=object)
+    return without_footer(pd.DataFrame([row for row in records if row != header], columns=names, dtype=object))
 
 
 def _needed(names: list[str], wanted: Set[str]) -> list[str] | None:

@@ -1,10 +1,14 @@
-"""Find the header among the first rows of a sheet or a text file, which may open with titles and notes."""
+"""Find the records in a sheet or a text file, which may open with titles and end with totals."""
 
+import re
 from collections.abc import Sequence, Set
+
+import pandas as pd
 
 from fdrbench.inputs.columns import column_key
 
 HEAD_ROWS = 200
+_FOOTER = re.compile(r"(grand )?totals?(:.*)?|(sources?|notes?):.*")
 
 
 def find_header(rows: Sequence[Sequence[object]], wanted: Set[str]) -> int:
@@ -20,3 +24,13 @@ def find_header(rows: Sequence[Sequence[object]], wanted: Set[str]) -> int:
     # The first cell is left out, since titles fill it and R leaves it empty.
     filled = [sum(map(bool, row[1:])) for row in keys]
     return next((i for i, row in enumerate(keys) if any(row) and filled[i] >= 0.75 * max(filled)), 0)
+
+
+def without_footer(table: pd.DataFrame) -> pd.DataFrame:
+    """Drop the last rows while they have gaps and open with "Total", "Source:" or "Note:"."""
+    while len(table):
+        cells = list(map(column_key, table.iloc[-1]))
+        if all(cells) or not _FOOTER.fullmatch(next(filter(None, cells), "")):
+            break
+        table = table.iloc[:-1]
+    return table

@@ -11,7 +11,7 @@ from fdrbench.inputs.files import load_files, type_files
 from fdrbench.inputs.read import Source, read_tables
 from fdrbench.inputs.reading import Reading
 from fdrbench.inputs.suggest import suggest_fields
-from fdrbench.inputs.truth import TruthLike
+from fdrbench.inputs.truth import TruthLike, truth_column
 from fdrbench.results.sentences import percent
 
 HEADINGS = ("field", "file", "missing", "distinct", "power (bits)", "shared")
@@ -86,6 +86,6 @@ def profile(
         return Profile(files.describe())
     reading = reading or Reading()
     tables = read_tables(a, b, reading)
-    skip = column_keys(name for name in (truth, reading.ids) if isinstance(name, str))
+    skip = column_keys(filter(None, (truth_column(truth), reading.ids)))
     suggested, left_out = suggest_fields(tables, reading, skip)
     return Profile(type_files(tables, suggested, truth, reading)[0].describe(), left_out)

@@ -31,7 +31,7 @@ def suggest_fields(tables: Tables, reading: Reading, skip: set[str]) -> tuple[tu
             left_out[name] = str(error)
     if not fields:
         advice = "The files share no column that can be linked on; pair their columns as in --fields surname=apellido."
-        raise InputError("\n".join([advice, *left_out.values()]))
+        raise InputError("\n".join([advice, *dict.fromkeys(left_out.values())]))
     return tuple(fields), left_out
 
 

@@ -20,7 +20,10 @@ MOST_CHARACTERS = 1000
 #: How R, Stata, SAS, Python and databases write a missing number or date. In text, these may be real values.
 NOT_AVAILABLE = r"na|nan|nat|n/a|null|none|\.[a-z_]?"
 _NEVER_VALUES = ("#N/A", "#NULL!", "#VALUE!", "#DIV/0!", "#REF!", "<NA>", "\\N")
-_INVISIBLE_OR_CURLY = str.maketrans("\u2018\u2019\u2212", "''-", "\u200b\ufeff\u00ad")
+# Full-width characters, curly apostrophes and dashes become plain, and invisible characters go.
+_PLAIN = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)} | str.maketrans(
+    "\u2018\u2019\u2011\u2013\u2212", "''---", "\0\u200b\ufeff\u00ad"
+)
 _SAMPLE = 2000
 
 
@@ -62,11 +65,12 @@ class Texts:
         """How many records hold each text. Missing values count for nothing."""
         return np.bincount(self.codes, minlength=len(self.values)) * as_mask(pc.not_equal(self.values, ""))
 
-    @property
+    @cached_property
     def sample(self) -> "Texts":
-        """The first texts, once each: enough to tell what sort of column this is."""
-        values = self.values[:_SAMPLE]
-        return replace(self, values=values, codes=self.codes[: 10 * _SAMPLE][self.codes[: 10 * _SAMPLE] < _SAMPLE])
+        """Values from all through the file: enough to tell what sort of column this is."""
+        present = self.codes[self.counts[self.codes] > 0]
+        codes, used = pd.factorize(present[:: max(1, len(present) // _SAMPLE)])
+        return replace(self, values=self.values.take(used), codes=codes)
 
     def matching(self, pattern: str) -> Bools:
         """Which texts match a lower-case pattern from end to end."""
@@ -121,7 +125,7 @@ def _as_text(value: object) -> str:
 def _tidy(text: str) -> str:
     # Exports write ="007" to keep leading zeros from Excel.
     text = text[2:-1] if text.startswith('="') and text.endswith('"') and text[2:-1].isdigit() else text
-    return unicodedata.normalize("NFC", " ".join(text.translate(_INVISIBLE_OR_CURLY).split()))
+    return unicodedata.normalize("NFC", " ".join(text.translate(_PLAIN).split()))
 
 
 def _mended(values: pa.Array, chosen: pa.Array, mend: Callable[[str], str]) -> pa.Array:

@@ -9,9 +9,9 @@ import pandas as pd
 
 from fdrbench.arrays import Bools, Ints
 from fdrbench.errors import InputError
-from fdrbench.inputs.columns import Tables, column_key, find_column, find_columns, names_in
+from fdrbench.inputs.columns import Tables, column_key, find_column, find_columns
 from fdrbench.inputs.read import Source, read_table
-from fdrbench.inputs.reading import LABELS, Reading
+from fdrbench.inputs.reading import Reading
 from fdrbench.inputs.values import harmonise
 
 TruthLike: TypeAlias = Source | None
@@ -42,19 +42,19 @@ class Truth:
         return (self.a_labelled[a_row] & self.b_labelled[b_row]) | a_paired[a_row] | b_paired[b_row]
 
 
-def truth_column(truth: TruthLike, tables: Tables) -> str | None:
+def truth_column(truth: TruthLike) -> str | None:
     """The name of the id column, if that is what `truth` is, and not a table of true pairs."""
-    if not isinstance(truth, str):
+    if not isinstance(truth, str) or truth.endswith(".csv"):
         return None
-    known = column_key(names_in(tables, truth)[0]) in map(column_key, tables[LABELS[0]].columns)
-    return truth if known or not Path(truth).suffix else None
+    # A bare word is a column even if some file has that name.
+    return None if not truth.isidentifier() and Path(truth).expanduser().is_file() else truth
 
 
 def read_truth(truth: TruthLike, tables: Tables, reading: Reading) -> Truth | None:
     """Read labels from an id column of both files, or from a table of true pairs."""
     if truth is None:
         return None
-    if name := truth_column(truth, tables):
+    if name := truth_column(truth):
         return _from_ids(name, tables, reading)
     return _from_pairs(read_table(truth, _PAIRS), tables, reading)
 
