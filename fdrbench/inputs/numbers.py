@@ -61,7 +61,7 @@ def as_numbers(columns: Sequence[Texts]) -> list[Array]:
 
 def with_zeros_restored(texts: Texts, other: Texts) -> Texts:
     """Pad codes that a numeric type has stripped, where the other file writes them all to one width."""
-    widths = pc.unique(pc.binary_length(other.values.filter(_digits(other))))
+    widths = pc.unique(pc.binary_length(pc.filter(other.values, _digits(other))))
     if len(widths) != 1 or not _padded(other).any() or _padded(texts).any():
         return texts
     padded = texts.rewritten(_digits(texts), pc.ascii_lpad(texts.values, widths[0].as_py(), "0"))
