@@ -1,6 +1,5 @@
 """The built-in Fellegi-Sunter linker."""
 
-from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
 import numpy as np
@@ -9,13 +8,13 @@ import pydantic
 
 from fdrbench.arrays import Floats
 from fdrbench.errors import InputError
-from fdrbench.fields import Field
 from fdrbench.matching.comparer import Comparer, Comparison
 from fdrbench.matching.mexico import BlockedModel, MexicanComparer, fit_blocked
 from fdrbench.matching.model import Model, fit_model, likelihood_ratios, value_frequencies
 from fdrbench.matching.rules import parse_rules
-from fdrbench.matching.spanish import Language, cleaner
+from fdrbench.matching.spanish import CLEANERS, Language
 from fdrbench.plugins.contracts import Linker, Options
+from fdrbench.plugins.rules import Rules
 
 _MEXICO = {"blocking": "trigram", "language": "es", "term_frequencies": False}
 
@@ -24,9 +23,9 @@ class FellegiSunterOptions(Options):
     #: "mexico" is the method of Quezada-Sánchez and others (2022). It sets the next three options too.
     preset: Literal["mexico"] | None = None
     #: Rules such as "surname+sex", "soundex:surname" or "trigram:0.825". A pair that passes any is compared.
-    blocking: str | tuple[str, ...] = ()
+    blocking: Rules = ()
     #: "es" cleans names by the rules for Spanish. Otherwise only letter case and accents are ignored.
-    language: Language = None
+    language: Language = "any"
     term_frequencies: bool = True
     min_probability: float = pydantic.Field(0.01, ge=0, le=1)
 
@@ -41,14 +40,13 @@ class FellegiSunter(Linker[FellegiSunterOptions]):
 
     options_model = FellegiSunterOptions
     one_to_one = True
+    _comparer: Comparer | None = None
 
-    def __init__(self, fields: Sequence[Field], options: Mapping[str, Any] | None = None, seed: int = 0) -> None:
-        super().__init__(fields, options, seed)
+    def check_options(self) -> None:
         self._rules = parse_rules(self.options.blocking, self.fields)
-        self._comparer: Comparer | None = None
         self._description: dict[str, Any] = {}
         if self.options.preset:
-            if self.options.term_frequencies or not self._rules or all(field.kind != "name" for field in fields):
+            if self.options.term_frequencies or not self._rules or all(field.kind != "name" for field in self.fields):
                 raise InputError("The preset mexico needs a name field and a blocking rule, and no term frequencies.")
             # The paper classifies each pair on its own: one death may follow several discharges.
             self.one_to_one = False  # type: ignore[misc]
@@ -70,7 +68,7 @@ class FellegiSunter(Linker[FellegiSunterOptions]):
         return pd.DataFrame({"a_row": a_row, "b_row": b_row, scale: score[pair].round(12)})
 
     def reuse(self, comparer: Comparer) -> None:
-        if not (self.options.preset or self.options.language):
+        if not self.options.preset and self.options.language == "any":
             self._comparer = comparer
 
     def describe(self) -> dict[str, Any]:
@@ -80,7 +78,7 @@ class FellegiSunter(Linker[FellegiSunterOptions]):
         """The comparer in hand if it is for this file, and otherwise a new one, which is kept."""
         if self._comparer is None or self._comparer.fields != self.fields or not self._comparer.small.equals(small):
             comparer = MexicanComparer if self.options.preset else Comparer
-            self._comparer = comparer(small.copy(), self.fields, cleaner(self.options.language))
+            self._comparer = comparer(small.copy(), self.fields, CLEANERS[self.options.language])
         return self._comparer
 
     def _fit(self, comparison: Comparison) -> tuple[Model, Floats]:

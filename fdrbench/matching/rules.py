@@ -8,7 +8,7 @@ from fdrbench.fields import Field
 
 PHONETIC_CODES = ("soundex", "nysiis")
 TRIGRAM_CUTOFF = 0.825
-_LEAST_CUTOFF = 0.5
+LEAST_CUTOFF = 0.5
 
 
 @dataclass(frozen=True)
@@ -24,23 +24,22 @@ class Rule:
 Rules = tuple[Rule, ...]
 
 
-def parse_rules(rules: str | Sequence[str], fields: Sequence[Field]) -> Rules:
-    """Read a union of rules from a list, or from one comma-separated string.
+def parse_rules(rules: Sequence[Sequence[str]], fields: Sequence[Field]) -> Rules:
+    """Read a union of rules, each a list of terms.
 
-    >>> parse_rules("trigram:0.8, soundex:surname + sex", [Field("sex"), Field("surname", "name")])
+    >>> parse_rules([["trigram:0.8"], ["soundex:surname", "sex"]], [Field("sex"), Field("surname", "name")])
     (Rule(equal=(), sounds=(), trigram=0.8), Rule(equal=(0,), sounds=(('soundex', 1),), trigram=0.0))
     """
-    texts = [rules] if isinstance(rules, str) else rules
-    return tuple(_parse_rule(rule, fields) for text in texts for rule in text.split(",") if rule.strip())
+    return tuple(_parse_rule(terms, fields) for terms in rules)
 
 
-def _parse_rule(rule: str, fields: Sequence[Field]) -> Rule:
+def _parse_rule(terms: Sequence[str], fields: Sequence[Field]) -> Rule:
     columns = [field.name for field in fields]
     names = [field.name for field in fields if field.kind == "name"]
     equal: list[int] = []
     sounds: list[tuple[str, int | None]] = []
     trigram = 0.0
-    for term in map(str.strip, rule.split("+")):
+    for term in terms:
         method, _, argument = map(str.strip, term.partition(":"))
         if term in columns:
             equal.append(columns.index(term))
@@ -61,6 +60,6 @@ def _cutoff(text: str) -> float:
         cutoff = float(text or TRIGRAM_CUTOFF)
     except ValueError:
         cutoff = 0.0
-    if not _LEAST_CUTOFF <= cutoff <= 1:
-        raise InputError(f"A trigram cut-off is from {_LEAST_CUTOFF} to 1, not {text!r}; write it as in trigram:0.825.")
+    if not LEAST_CUTOFF <= cutoff <= 1:
+        raise InputError(f"A trigram cut-off is from {LEAST_CUTOFF} to 1, not {text!r}; write it as in trigram:0.825.")
     return cutoff

@@ -6,7 +6,7 @@ from typing import Literal
 
 from fdrbench.matching.levels import fold
 
-Language = Literal["es"] | None
+Language = Literal["any", "es"]
 
 ABBREVIATIONS = {
     "ANT": "ANTONIO",
@@ -65,11 +65,6 @@ _SOUNDS = [
 ]
 
 
-def cleaner(language: Language) -> Callable[[str], str]:
-    """The function that spells names of this language alike."""
-    return clean_spanish if language == "es" else fold
-
-
 def clean_spanish(name: str) -> str:
     """One spelling for the ways in which a Spanish name is written. It is empty for a placeholder.
 
@@ -83,3 +78,7 @@ def clean_spanish(name: str) -> str:
     for pattern, replacement in _SOUNDS:
         text = pattern.sub(replacement, text)
     return " ".join(text.split())
+
+
+#: How the names of each language are spelt alike.
+CLEANERS: dict[Language, Callable[[str], str]] = {"any": fold, "es": clean_spanish}

@@ -37,7 +37,7 @@ def overlap(pairs):
 
 
 RULES = {
-    "sex + town": lambda pairs: equal(pairs, "sex") & equal(pairs, "town"),
+    "sex+town": lambda pairs: equal(pairs, "sex") & equal(pairs, "town"),
     "soundex:surname+sex": lambda pairs: equal(pairs, "surname", jellyfish.soundex) & equal(pairs, "sex"),
     "nysiis": lambda pairs: equal(pairs, "full", lambda name: jellyfish.nysiis(name.replace(" ", ""))[:6]),
     "trigram": lambda pairs: overlap(pairs) >= 0.825,
@@ -49,7 +49,7 @@ RULES = {
 @pytest.mark.parametrize("text", RULES)
 def test_rules_give_the_pairs_that_brute_force_gives(crossed, text):
     blocker, pairs = crossed
-    rules, expected = parse_rules(text, FIELDS), RULES[text](pairs)
+    rules, expected = parse_rules([rule.split("+") for rule in text.split(",")], FIELDS), RULES[text](pairs)
     rows = pairs[["row_a", "row_b"]].to_numpy().T
     assert 0 < blocker.count(rules) == expected.sum()
     np.testing.assert_array_equal(blocker.pairs(rules), rows[:, expected])
@@ -67,7 +67,7 @@ def test_rules_give_the_pairs_that_brute_force_gives(crossed, text):
 )
 def test_bad_rules_are_explained(rule, message):
     with pytest.raises(fdrbench.InputError, match=message):
-        parse_rules(rule, FIELDS)
+        parse_rules([[rule]], FIELDS)
 
 
 @pytest.mark.parametrize(("rule", "remedy"), [("town", "add a field"), ("trigram", "raise the trigram cut-off")])

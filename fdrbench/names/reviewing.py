@@ -1,0 +1,146 @@
+"""Three-way classification: matches, non-matches, and a band between them for clerical review."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from fdrbench.errors import InputError
+from fdrbench.fields import FieldsLike
+from fdrbench.inputs.columns import find_columns
+from fdrbench.inputs.files import load_files
+from fdrbench.inputs.read import Source, read_tables
+from fdrbench.inputs.reading import Reading
+from fdrbench.names.decisions import MATCH, NON_MATCH, Band
+from fdrbench.names.saving import Charted
+from fdrbench.names.sheet import MOST_ROWS, write_sheet
+from fdrbench.report.charts import Axis, Chart, Series
+from fdrbench.results.folder import Content, PathLike
+from fdrbench.results.result import Result
+
+SHEET = "review.xlsx"
+_REVIEW = "review"
+_BINS = 40
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Review(Charted):
+    """Links at or above `upper` are matches, those at or below `lower` are not, and the rest need review."""
+
+    lower: float
+    upper: float
+    #: "probability" or "weight".
+    scale: str
+    #: The result's links, with their `class`.
+    links: pd.DataFrame
+    #: The links to review, indexed by their keys, and then the values of their records in A and in B.
+    band: pd.DataFrame
+    values: tuple[pd.DataFrame, pd.DataFrame]
+
+    @property
+    def counts(self) -> dict[str, int]:
+        return {name: int((self.links["class"] == name).sum()) for name in (MATCH, _REVIEW, NON_MATCH)}
+
+    def charts(self) -> list[Chart]:
+        """The histogram of scores, by class."""
+        scores = self.links[self.scale]
+        edges = np.histogram_bin_edges(scores, _BINS)
+        heights = {name: np.histogram(scores[self.links["class"] == name], edges)[0] for name in self.counts}
+        across = np.repeat(edges, 2)[1:-1]
+        series = [Series(name, across, np.repeat(height, 2), kind="area") for name, height in heights.items()]
+        cuts = [cut for cut in (self.lower, self.upper) if np.isfinite(cut)]
+        top = max(height.max() for height in heights.values())
+        series += [Series(f"cut-off {cut:.4g}", [cut, cut], [1, top], kind="guide") for cut in cuts]
+        axes = Axis(f"Link's {self.scale}", zero=False), Axis("Links (logarithmic scale)", log=True)
+        return [Chart("Scores by class", *axes, series)]
+
+    def save(self, path: PathLike) -> Path:
+        """Write `classes.csv`, the histogram and `review.xlsx`. A folder whose sheet was edited is refused."""
+        files: dict[str, Content] = {"classes.csv": self.links}
+        if len(self.band):
+            files[SHEET] = partial(write_sheet, self.band, self.values)
+        return self._save(path, "a review", {"lower": self.lower, "upper": self.upper, "counts": self.counts}, files)
+
+    def __repr__(self) -> str:
+        matches, between, others = self.counts.values()
+        return (
+            f"{matches:,} matches at {self.scale} {self.upper:.6g} or above, {others:,} non-matches at "
+            f"{self.lower:.6g} or below, and {between:,} links between them to review."
+        )
+
+
+def propose_cutoffs(result: Result, doubt: float = 0.1) -> tuple[float, float]:
+    """The lower and the upper cut-off, from each link's estimated chance of being false. No labels are used.
+
+    A match is false with a chance of at most `doubt`, and a non-match is true with at most that chance. Where
+    no score is that sure, the cut-off is infinite.
+    """
+    from scipy.optimize import isotonic_regression
+
+    if not 0 < doubt < 0.5:
+        raise InputError(f"The doubt must be above 0 and below 0.5, not {doubt:g}; write 10% as 0.1.")
+    by_score = result.links.groupby(result.scale)["false_probability"].agg(["mean", "size"])
+    if by_score.empty or by_score["mean"].hasnans:
+        raise InputError("The result has no estimate to propose cut-offs from; give both with --lower and --upper.")
+    scores = by_score.index.to_numpy()
+    false = isotonic_regression(by_score["mean"], weights=by_score["size"], increasing=False).x
+    return float(scores[false >= 1 - doubt].max(initial=-np.inf)), float(scores[false <= doubt].min(initial=np.inf))
+
+
+def review(
+    result: Result,
+    a: Source,
+    b: Source,
+    lower: float | None = None,
+    upper: float | None = None,
+    *,
+    doubt: float = 0.1,
+    fields: FieldsLike | None = None,
+    show: str | Sequence[str] = (),
+    reading: Reading | None = None,
+) -> Review:
+    """Classify an estimate's links three ways, and lay out the middle band for review.
+
+    A cut-off that is not given comes from `propose_cutoffs`. `show` adds columns to the linking fields.
+    `fields` and `reading` repeat those of the estimate, where the files needed two names for a column, or options.
+    """
+    if lower is None or upper is None:
+        proposed = propose_cutoffs(result, doubt)
+        lower, upper = proposed[0] if lower is None else lower, proposed[1] if upper is None else upper
+    if not lower < upper:
+        raise InputError(f"The lower cut-off ({lower:g}) must be below the upper ({upper:g}); give both.")
+    links, scores = result.links, result.links[result.scale]
+    band = Band.of(result, int((scores >= upper).sum()), int((scores > lower).sum()))
+    if band.end - band.start > MOST_ROWS:
+        raise InputError(
+            f"There are {band.end - band.start:,} links to review, past the limit of {MOST_ROWS:,} for a sheet; "
+            "bring the cut-offs closer, or raise --doubt."
+        )
+    doubtful = links.iloc[band.start : band.end].drop(columns="q_value").set_axis(band.keys())
+    shown = [name for name in (show.split(",") if isinstance(show, str) else show) if name.strip()]
+    in_a, in_b = _records(result, a, b, fields or result.summary["settings"]["fields"], shown, reading)
+    classes = np.select([scores >= upper, scores > lower], [MATCH, _REVIEW], NON_MATCH)
+    values = in_a.iloc[doubtful["a_row"]], in_b.iloc[doubtful["b_row"]]
+    return Review(lower, upper, result.scale, links.assign(**{"class": classes}), doubtful, values)
+
+
+def _records(
+    result: Result, a: Source, b: Source, fields: FieldsLike, shown: list[str], reading: Reading | None
+) -> list[pd.DataFrame]:
+    """The linking fields and the columns `shown` of both files, which must be those that were linked."""
+    files, _ = load_files(a, b, fields, reading=reading)
+    for side, described in files.describe().items():
+        if described["sha256"] != result.summary["inputs"][side]["sha256"]:
+            raise InputError(
+                f"File {side.upper()} is not the one that the estimate linked; give the same two files in the "
+                "same order, with the same fields and reading options."
+            )
+    records = [files.a, files.b]
+    tables = read_tables(a, b, reading, shown) if shown else {}
+    for name in map(str.strip, shown):
+        columns = find_columns(tables, name).values()
+        records = [file.assign(**{name: column.array}) for file, column in zip(records, columns, strict=True)]
+    return records
