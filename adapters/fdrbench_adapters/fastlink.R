@@ -1,0 +1,31 @@
+STARTS <- 3
+MOST_ITERATIONS <- 5000
+
+link <- function(a, b, kinds, options) {
+  fields <- names(a)
+  dates <- kinds == "date"
+  a[dates] <- lapply(a[dates], as.character)
+  b[dates] <- lapply(b[dates], as.character)
+  # With identical inputs fastLink would look for duplicates within one file.
+  a$file <- "a"
+  b$file <- "b"
+  named <- if (any(kinds == "name")) fields[kinds == "name"]
+  numbered <- if (any(kinds == "number")) fields[kinds == "number"]
+
+  # EM starts from random values, and does not always converge.
+  for (start in seq_len(STARTS)) {
+    fit <- fastLink::fastLink(
+      a, b, fields,
+      stringdist.match = named, numeric.match = numbered, partial.match = named,
+      stringdist.method = options$string_method, cut.a = options$cut_a, cut.p = options$cut_p,
+      threshold.match = options$min_probability, dedupe.matches = options$dedupe, tol.em = options$tolerance,
+      n.cores = 1
+    )
+    if (fit$EM$iter.converge <= MOST_ITERATIONS) {
+      # With no links, all three are NULL.
+      pairs <- list(a_row = fit$matches$inds.a, b_row = fit$matches$inds.b, probability = fit$posterior)
+      return(data.frame(lapply(pairs, as.numeric)))
+    }
+  }
+  stop("EM did not converge from ", STARTS, " starts; raise the option tolerance")
+}
