@@ -1,0 +1,183 @@
+"""Estimate for a linker that is run by hand or on another machine: export the runs, then import their pairs."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from fdrbench.errors import InputError, PluginError, raise_together
+from fdrbench.fields import Field, FieldsLike, parse_fields
+from fdrbench.harness.assess import assess
+from fdrbench.harness.decoys import DecoySource, Draw
+from fdrbench.harness.linking import as_links
+from fdrbench.harness.settings import Settings
+from fdrbench.harness.trial import Trial
+from fdrbench.inputs.files import Files, load_files
+from fdrbench.inputs.read import Source
+from fdrbench.inputs.reading import Reading
+from fdrbench.inputs.truth import TruthLike
+from fdrbench.plugins.contracts import Sample
+from fdrbench.plugins.exchange import ROWS, check_names, numbered, read_pairs
+from fdrbench.plugins.outputs import Pairs, checked_pairs, checked_sample
+from fdrbench.plugins.registry import SynthesiserLike
+from fdrbench.results.folder import Content, PathLike, SavedFolder, check_destination, save_folder
+from fdrbench.results.result import Result
+from fdrbench.seeds import derive_seed
+from fdrbench.validation import validated
+
+_KEY = "a decoy key"
+_LINKER = "imported"
+
+
+def export_runs(
+    a: Source,
+    b: Source,
+    fields: FieldsLike,
+    out: PathLike,
+    key: PathLike,
+    synthesiser: SynthesiserLike = "cart",
+    decoy_ratio: float = 0.10,
+    repeats: int = 10,
+    seed: int = 0,
+    *,
+    synthesiser_options: Mapping[str, Any] | None = None,
+    time_limit: float | None = None,
+    reading: Reading | None = None,
+) -> list[str]:
+    """Write the files of the decoy-free run and of each repeat to `out`, and which records are decoys to `key`.
+
+    Returns the runs' names. Link `NAME-a.csv` with `NAME-b.csv` in the same way for each, and save `NAME-pairs.csv`.
+    """
+    arguments = {
+        "synthesiser": synthesiser,
+        "synthesiser_options": synthesiser_options or {},
+        "decoy_ratio": decoy_ratio,
+        "repeats": repeats,
+        "seed": seed,
+        "time_limit": time_limit,
+    }
+    settings, folders = validated(Settings, arguments, "export_runs"), [Path(out).resolve(), Path(key).resolve()]
+    if folders[0].is_relative_to(folders[1]) or folders[1].is_relative_to(folders[0]):
+        raise InputError("The key must be kept apart from the exported files; choose two separate folders.")
+    for folder in folders:
+        check_destination(folder)
+    files, _ = load_files(a, b, fields, reading=reading)
+    check_names(files.fields)
+    source = DecoySource(files, settings)
+    draws = [source.draw(repeat) for repeat in range(repeats)]
+
+    starts: dict[str, int] = {}
+    tables: dict[str, Content] = {}
+    for number, large in enumerate([files.large, *(draw.augment(files.large) for draw in draws)]):
+        # Each run numbers its rows from its own start, so pairs from any other run or export are noticed.
+        name = f"run-{number:02}"
+        starts[name] = derive_seed(seed, number, str(_digests(files)), str(settings.describe())) % 10**9
+        for side, column, frame in zip("ab", ROWS, files.orient(files.small, large), strict=True):
+            tables[f"{name}-{side}.csv"] = numbered(frame, column, starts[name])
+    summary = {
+        "fields": [asdict(field) for field in parse_fields(fields)],
+        "inputs": _digests(files),
+        "settings": settings.describe() | {"linker": _LINKER},
+        "starts": starts,
+    }
+    secrets = {
+        f"{name}-{part}.parquet": table.to_parquet
+        for name, draw in zip(list(starts)[1:], draws, strict=True)
+        for part, table in _key_tables(draw).items()
+    }
+    _save_privately(folders[1], _KEY, summary, secrets)
+    _save_privately(folders[0], "runs to link", {"runs": list(starts)}, tables)
+    return list(starts)
+
+
+def import_pairs(
+    a: Source,
+    b: Source,
+    pairs: PathLike,
+    key: PathLike,
+    truth: TruthLike = None,
+    one_to_one: bool = False,
+    thresholds: Iterable[float] | None = None,
+    *,
+    reading: Reading | None = None,
+) -> Result:
+    """Estimate from the folder of `pairs` that came back. `a`, `b` and `reading` are as they were for the export."""
+    saved = SavedFolder(key)
+    if saved.kind != _KEY:
+        raise InputError(f"{key} holds {saved.kind}, not a decoy key; give the folder that the export's key went to.")
+    chosen = {"one_to_one": one_to_one, "thresholds": thresholds}
+    settings = validated(Settings, saved.summary["settings"] | chosen, "import_pairs")
+    files, labels = load_files(a, b, [Field(**field) for field in saved.summary["fields"]], truth, reading)
+    if _digests(files) != saved.summary["inputs"]:
+        raise InputError("These are not the files that were exported; give the same A and B, read in the same way.")
+
+    starts: dict[str, int] = saved.summary["starts"]
+    paths = {name: sorted(Path(pairs).glob(f"{name}-pairs.*")) for name in starts}
+    raise_together(
+        [
+            f"{pairs} has {len(found)} files called {name}-pairs; every run needs one, even if it holds only a header."
+            for name, found in paths.items()
+            if len(found) != 1
+        ]
+    )
+    draws = [_saved_draw(saved, name, files) for name in list(starts)[1:]]
+    returned = [
+        _returned_pairs(paths[name][0], start, files, draw)
+        for (name, start), draw in zip(starts.items(), [None, *draws], strict=True)
+    ]
+    if len({run.scale for run in returned if len(run.score)}) > 1:
+        raise InputError("Some runs have probabilities and others weights; link every run in the same way.")
+    base, *runs = (
+        as_links(run, files, draw, one_to_one, settings.seed)
+        for run, draw in zip(returned, [None, *draws], strict=True)
+    )
+    return assess(Trial(files, returned[0].scale, base, tuple(draws), tuple(runs)), settings, labels)
+
+
+def _digests(files: Files) -> list[Any]:
+    return [file["sha256"] for file in files.describe().values()]
+
+
+def _save_privately(folder: Path, kind: str, summary: Mapping[str, Any], contents: Mapping[str, Content]) -> None:
+    """These folders hold records, so only the user may open them."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        folder.chmod(0o700)
+    except OSError as error:
+        raise InputError(f"Cannot save privately to {folder}: {error.strerror}. Choose another folder.") from None
+    save_folder(folder, kind, summary, contents)
+
+
+def _key_tables(draw: Draw) -> dict[str, pd.DataFrame]:
+    donors = {} if draw.donors is None else {"donors": pd.DataFrame(draw.donors, columns=draw.records.columns)}
+    return {"decoys": draw.records, "order": pd.DataFrame({"row": draw.order}), **donors}
+
+
+def _saved_draw(saved: SavedFolder, name: str, files: Files) -> Draw:
+    def table(part: str) -> pd.DataFrame:
+        try:
+            return pd.read_parquet(saved.file(f"{name}-{part}.parquet"))
+        except (OSError, ValueError):
+            raise InputError(f"The key in {saved.path} is damaged; export again with the same seed.") from None
+
+    decoys = table("decoys")
+    donors = table("donors").to_numpy() if f"{name}-donors.parquet" in saved.files else None
+    sample = checked_sample(Sample(decoys, donors), files.large, len(decoys), "key")
+    return Draw(sample.records, sample.donors, table("order")["row"].to_numpy())
+
+
+def _returned_pairs(path: Path, start: int, files: Files, draw: Draw | None) -> Pairs:
+    table, sizes = read_pairs(path), files.orient(len(files.small), len(draw.order if draw else files.large))
+    for column, size in zip(ROWS, sizes, strict=True):
+        table[column] -= start
+        if not table[column].between(0, size - 1).all():
+            raise InputError(
+                f"{path} has values of {column} that are not in this run's files; "
+                f"copy them from the column {column}, and check that the pairs come from this run of this export."
+            )
+    try:
+        return checked_pairs(table, *sizes, _LINKER)
+    except PluginError as error:
+        raise InputError(f"{path}: {error}") from None

@@ -1,0 +1,51 @@
+"""The files that a linker outside Python reads and writes."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from fdrbench.errors import InputError
+from fdrbench.fields import Field
+from fdrbench.inputs.columns import find_column
+from fdrbench.inputs.read import read_table
+
+ROWS = ("a_row", "b_row")
+_SCORES = ("probability", "weight")
+_LONGEST_HEADER = 1000
+
+
+def check_names(fields: Sequence[Field]) -> None:
+    """Refuse a field that has the name of a column of row numbers."""
+    for field in fields:
+        if field.name.casefold() in ROWS:
+            raise InputError(f"The name {field.name!r} is kept for the row numbers; rename that field.")
+
+
+def numbered(records: pd.DataFrame, column: str, start: int = 0) -> pd.DataFrame:
+    """The records behind a column of row numbers, with dates that are written without a time."""
+    table = records.astype({name: "date32[pyarrow]" for name, dtype in records.dtypes.items() if dtype.kind == "M"})
+    table.insert(0, column, np.arange(start, start + len(table)))
+    return table
+
+
+def read_pairs(path: Path) -> pd.DataFrame:
+    """Read `a_row`, `b_row` and `probability` or `weight`. Pairs with no score all have a weight of 1."""
+    if path.is_file() and path.stat().st_size < _LONGEST_HEADER:
+        lines = path.read_bytes().lower().strip().splitlines()
+        if len(lines) == 1 and b"a_row" in lines[0]:
+            return pd.DataFrame(columns=[*ROWS, "probability" if b"probability" in lines[0] else "weight"])
+    table = read_table(path, "The file of pairs")
+    # A column with no name holds the row names of R or pandas.
+    names = {str(name).strip().casefold() for name in table.columns} - {"", "unnamed: 0"}
+    scores = [name for name in _SCORES if name in names][:1]
+    pairs = pd.DataFrame({name: _numbers(find_column(table, name, path.name)) for name in (*ROWS, *scores)})
+    if not scores and len(names) > len(ROWS):
+        raise InputError(f"{path.name} has no column of scores; call it probability or weight.")
+    return pairs if scores else pairs.assign(weight=1.0)
+
+
+def _numbers(column: pd.Series) -> pd.Series:
+    """Text that is no number becomes NaN, which the check of a linker's output then reports."""
+    return pd.to_numeric(column.str.replace(",", ".") if column.dtype.kind == "O" else column, errors="coerce")
