@@ -1,6 +1,7 @@
 """splink 5, on DuckDB or Spark."""
 
 import logging
+import re
 from typing import Any, Literal
 
 import pandas as pd
@@ -16,6 +17,7 @@ from fdrbench_adapters.splink_backends import duckdb_backend, spark_backend
 from fdrbench_adapters.splink_settings import derived_settings, is_trained, likely_prior, train, users_settings
 
 _ROW = "fdrbench_row"
+_PLAIN_NAME = re.compile(r"[\w ()-]+")
 _BYTES_PER_PAIR = 40
 _RECORDS_TO_COUNT = 5000
 
@@ -59,9 +61,12 @@ class Splink(Linker[SplinkOptions]):
         import splink
 
         options = self.options
-        # splink pastes column names into SQL, so it sees them only when the user's own code refers to them.
+        # splink pastes column names into SQL unescaped. It sees only those that the user's own code may refer to.
         own_names = self._settings is not None or options.train is not None
-        columns = {field.name: field.name if own_names else f"field_{k}" for k, field in enumerate(self.fields)}
+        columns = {
+            field.name: field.name if own_names and _PLAIN_NAME.fullmatch(field.name) else f"field_{k}"
+            for k, field in enumerate(self.fields)
+        }
         settings = self._settings or derived_settings(
             a, b, self.fields, columns, options.blocking, options.term_frequencies, options.backend
         )

@@ -1,7 +1,7 @@
 """splink's settings and training steps: derived from the fields, or read from the user's."""
 
+import json
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -48,15 +48,19 @@ def users_settings(source: Any, dialect: str) -> dict[str, Any]:
 
     if isinstance(source, splink.Linker):
         source = source.misc.save_model_to_json()
+    written_in = dialect
     try:
         if not isinstance(source, splink.SettingsCreator):
-            source = {"link_type": "link_only"} | source if isinstance(source, dict) else Path(source)
-            source = splink.SettingsCreator.from_path_or_dict(source)
-        settings: dict[str, Any] = source.create_settings_dict(dialect)
-    except (KeyError, TypeError, ValueError) as error:
+            source = source if isinstance(source, dict) else json.loads(Path(source).read_bytes())
+            written_in = source.get("sql_dialect", dialect)
+            source = splink.SettingsCreator.from_path_or_dict({"link_type": "link_only"} | source)
+        settings: dict[str, Any] = source.create_settings_dict(written_in)
+    except (AttributeError, OSError, TypeError, ValueError) as error:
         raise InputError(
             f"splink cannot read the option 'settings' ({error}); give a SettingsCreator, a dict or a JSON file."
         ) from None
+    if written_in != dialect:
+        _translate(settings, written_in, dialect)
     if settings[_PRIOR] == _SPLINKS_PRIOR and not is_trained(settings):
         del settings[_PRIOR]
     return settings
@@ -84,11 +88,27 @@ def train(linker: Any, settings: Mapping[str, Any], seed: int) -> None:
     # By default the sampling stops early, and then the number of links varies many times over with the seed.
     linker.training.estimate_u_using_random_sampling(_PAIRS_FOR_U, seed=seed, min_count_per_level=None)
     for rule in settings["blocking_rules_to_generate_predictions"] or ["1=1"]:
-        # A rule that gives no pairs has nothing to teach.
-        with suppress(EMTrainingException):
+        before = linker._settings_obj.core_model_settings.copy()
+        try:
             linker.training.estimate_parameters_using_expectation_maximisation(
                 rule, estimate_without_term_frequencies=True, fix_probability_two_random_records_match=True
             )
+        except (EMTrainingException, ValueError):
+            # A block with no pairs, or so few that an m underflows, teaches nothing. splink would leave
+            # the model without the block's fields.
+            linker._settings_obj.core_model_settings = before
+
+
+def _translate(settings: dict[str, Any], source: str, target: str) -> None:
+    """Rewrite a saved model's SQL. Spark would read DuckDB's quoted columns as text, and score all pairs alike."""
+    from sqlglot import transpile
+
+    for rule in settings["blocking_rules_to_generate_predictions"]:
+        rule |= {"blocking_rule": transpile(rule["blocking_rule"], source, target)[0], "sql_dialect": target}
+    for comparison in settings["comparisons"]:
+        for level in comparison["comparison_levels"]:
+            if level["sql_condition"].strip().upper() != "ELSE":
+                level["sql_condition"] = transpile(level["sql_condition"], source, target)[0]
 
 
 def _comparison(field: Field, column: str, term_frequencies: bool) -> Any:
