@@ -1,0 +1,115 @@
+import pickle
+
+import pandas as pd
+import pytest
+from plugins.compare import assert_same_pairs
+
+import fdrbench
+from fdrbench.plugins.registry import make_linker
+
+
+@pytest.fixture(autouse=True)
+def _splink(need):
+    need("splink")
+
+
+def own_settings():
+    from splink import SettingsCreator, block_on, comparison_library
+
+    names = [comparison_library.LevenshteinAtThresholds(name, 1) for name in ("given_name", "surname")]
+    comparisons = [*names, comparison_library.ExactMatch("birth_year")]
+    return SettingsCreator("link_only", comparisons, [block_on("sex")], probability_two_random_records_match=0.004)
+
+
+def own_training(linker):
+    linker.training.estimate_u_using_random_sampling(1e5, seed=1, min_count_per_level=None)
+    linker.training.estimate_parameters_using_expectation_maximisation("l.town = r.town")
+
+
+@pytest.fixture
+def direct(small):
+    """splink called directly: the trained linker, and its pairs."""
+    from splink import DuckDBAPI, Linker
+
+    api = DuckDBAPI()
+    tables = [
+        api.register(frame.reset_index(names="unique_id"), dataset_display_name=name)
+        for name, frame in (("first", small.a), ("second", small.b))
+    ]
+    linker = Linker(tables, own_settings(), log_level=None)
+    own_training(linker)
+    pairs = linker.inference.predict(0.01).as_pandas_dataframe()
+    return linker, pairs[["unique_id_l", "unique_id_r", "match_probability"]]
+
+
+def test_own_settings_training_and_saved_models_give_splinks_pairs(small, direct, tmp_path):
+    linker, expected = direct
+    linker.misc.save_model_to_json(str(tmp_path / "model.json"))
+    for choice, options in [
+        (own_settings(), {"train": own_training}),
+        ("splink", {"settings": tmp_path / "model.json"}),
+        (linker, {}),
+    ]:
+        assert_same_pairs(fdrbench.link(small.a, small.b, small.fields, choice, linker_options=options), expected)
+    assert pickle.dumps(make_linker(linker, small.fields, {}, 0))
+
+
+def test_untrained_settings_are_trained_quietly(small, capfd, caplog):
+    links = fdrbench.link(small.a, small.b, small.fields, own_settings())
+    assert 36 < (links["probability"] > 0.5).sum() < 100
+    assert (capfd.readouterr(), caplog.text) == (("", ""), "")
+
+
+def test_the_number_of_links_hardly_varies_with_the_seed():
+    files = fdrbench.simulate("nltcs", size_a=2000, size_b=2500, power=0.05)
+    runs = [fdrbench.link(files.a, files.b, files.fields, "splink", seed=seed)["probability"] for seed in (1, 2)]
+    assert runs[0].sum() == pytest.approx(runs[1].sum(), rel=0.05)
+    # With splink's default prior, the probabilities would add up to far fewer than the true pairs.
+    assert runs[0].sum() == pytest.approx(len(files.truth), rel=0.4)
+
+
+def test_sql_in_names_and_values_stays_text(small, hostile, temporary):
+    assert_same_pairs(fdrbench.link(*hostile, "splink"), fdrbench.link(small.a, small.b, small.fields, "splink"))
+    assert not list(temporary.iterdir())
+
+
+def test_sql_in_a_name_stays_text_beside_own_settings(small, hostile):
+    assert_same_pairs(
+        fdrbench.link(*hostile, own_settings()), fdrbench.link(small.a, small.b, small.fields, own_settings())
+    )
+
+
+def test_a_database_error_quotes_no_value(small):
+    def fail(linker):
+        linker.misc.query_sql("select cast(surname as integer) from a")
+
+    with pytest.raises(fdrbench.PluginError, match="convert string '<value>'"):
+        fdrbench.link(small.a, small.b, small.fields, "splink", linker_options={"train": fail})
+
+
+def test_files_with_nothing_in_common_give_no_links():
+    a, b = (pd.DataFrame({"x": range(start, start + 30), "y": range(start, start + 30)}) for start in (0, 100))
+    assert make_linker("splink", [fdrbench.Field("x"), fdrbench.Field("y")], {}, 0)(a, b).empty
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"blocking": "sex", "max_pairs": 5000}, r"would hold \d,\d+ pairs"),
+        ({"settings": "absent.json"}, "cannot read the option 'settings'"),
+        ({"settings": {"comparisons": []}, "blocking": "sex"}, "put it in your own settings"),
+    ],
+)
+def test_refusals(small, options, message):
+    with pytest.raises(fdrbench.InputError, match=message):
+        fdrbench.link(small.a, small.b, small.fields, "splink", linker_options=options)
+
+
+def test_spark_gives_the_pairs_of_duckdb(need, small, direct):
+    need("spark")
+    model = direct[0].misc.save_model_to_json()
+    # The time limit puts Spark in a worker, which ends with the call.
+    options = {"settings": model, "backend": "spark"}
+    assert_same_pairs(
+        fdrbench.link(small.a, small.b, small.fields, "splink", linker_options=options, time_limit=600), direct[1]
+    )
