@@ -38,12 +38,8 @@ def unusable(field: Field, columns: Sequence[pd.Series], measures: Sequence[Meas
     for label, side in zip(LABELS, measures, strict=True):
         if side.present == 0:
             return f"Field {field.name!r} is missing in every record of {label}; leave it out."
-    shared, fewest = max(side.shared for side in measures), min(side.present for side in measures)
-    # Names, and other values that seldom repeat, may fail to meet by chance or because the people differ.
-    categories = field.kind != "name" and fewest >= 4 and min(side.repeated for side in measures) >= 0.9
-    # With 0/1 against 1/2, half of the values meet, and each meeting is a mistake.
-    binary = fewest >= 100 and max(side.distinct for side in measures) <= 3
-    if (categories and shared < (0.75 if binary else 0.05)) or (shared == 0 and _digits_against_words(columns)):
+    shared = max(side.shared for side in measures)
+    if _coded_differently(field, columns, measures, shared):
         meet = "never meet" if shared == 0 else f"meet in only {shared:.0%} of records"
         return (
             f"The values of field {field.name!r} {meet} across the files, as when one has M/F and the other 1/2; "
@@ -67,5 +63,17 @@ def _measures(counts: Ints, other: Ints, records: int) -> Measures:
     )
 
 
-def _digits_against_words(columns: Sequence[pd.Series]) -> bool:
-    return sorted(column.dropna().head(1000).astype(str).str.isdigit().mean() for column in columns) == [0, 1]
+def _coded_differently(field: Field, columns: Sequence[pd.Series], measures: Sequence[Measures], shared: float) -> bool:
+    fewest, distinct = min(side.present for side in measures), sorted(side.distinct for side in measures)
+    # With 0/1 against 1/2, half of the values meet, and each meeting is a mistake.
+    if shared >= (0.75 if fewest >= 100 and distinct[1] <= 3 else 0.05):
+        return False
+    if shared == 0 and sorted(_shares(columns, r"\d+")) == [0, 1]:
+        return True
+    # Names, and values that seldom repeat, may fail to meet by chance or because the people differ.
+    names = field.kind == "name" or (distinct[0] > 50 and min(_shares(columns, r".*[A-Za-z]{3}.*")) > 0.5)
+    return not names and fewest >= 4 and min(side.repeated for side in measures) >= 0.9
+
+
+def _shares(columns: Sequence[pd.Series], pattern: str) -> list[float]:
+    return [column.dropna().head(1000).astype(str).str.fullmatch(pattern).mean() for column in columns]

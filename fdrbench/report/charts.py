@@ -34,7 +34,7 @@ STYLES = (
     Style("#e69f00", (4, 1.2, 1, 1.2, 1, 1.2), "o"),
     Style("#56b4e9", (1, 3), "s"),
 )
-_GUIDE = Style("#767676", (4, 3), "o")
+_GUIDE = Style("#8a8a8a", (12, 3), "o")
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +68,8 @@ class Axis:
     percent: bool = False
     log: bool = False
     zero: bool = True
+    #: Values above this do not stretch the axis.
+    most: float = math.inf
 
 
 class Scale:
@@ -78,7 +80,7 @@ class Scale:
     """
 
     def __init__(self, axis: Axis, values: Floats) -> None:
-        self.log = axis.log
+        self.log, values = axis.log, np.minimum(values, axis.most)
         values = np.log10(values[values > 0]) if axis.log else np.append(values, [0] * axis.zero)
         low, high = (values.min(), values.max()) if len(values) else (0, 0)
         span = high - low if high - low > 1e-9 else 1

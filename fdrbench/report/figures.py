@@ -34,7 +34,10 @@ def _curve(result: "Result", max_fdr: float | None) -> Chart:
         series.append(Series("true, from the labels", scan["links"], scan["true_fdr"]))
     if max_fdr is not None:
         series.append(Series("target", [0, len(result.links)], [max_fdr, max_fdr], kind="guide"))
-    return Chart("False discovery rate by links kept", Axis("Links kept"), Axis("FDR", percent=True), series)
+    # The interval for a handful of links nears 100%, which would flatten the rest of the curve.
+    heights = scan.loc[scan["links"] >= len(result.links) / 20].filter(["fdr_high", "true_fdr"]).max().max()
+    up = Axis("FDR", percent=True, most=np.fmax(heights, max_fdr or 0))
+    return Chart("False discovery rate by links kept", Axis("Links kept"), up, series)
 
 
 def _scores(result: "Result") -> Chart:

@@ -30,6 +30,7 @@ def test_a_profile_worked_by_hand():
         (["M", "F"], [1, 2]),
         (["M", "F"] * 3, ["male", "female"] * 3),
         (["M", "F"] * 50 + ["U"], ["H", "W"] * 50 + ["U"]),
+        ([f"{1000 + i}GL" for i in range(60)] * 5, [f"{1000 + i} GL" for i in range(60)] * 5),
         ([0, 1] * 50, [1, 2] * 50),
         (list(range(20, 80)) * 3, list(range(1940, 2000)) * 3),
     ],
@@ -46,6 +47,7 @@ def test_values_that_do_not_meet_stop_the_run(a, b):
         ([1950, 1960, 1970, 1980], [1951, 1961, 1971, 1981], "x"),
         ([f"a{i}" for i in range(500)], [f"b{i}" for i in range(500)], "x"),
         (["Abel", "Baker"] * 50, ["Young", "Zorn"] * 50, "x:name"),
+        ([f"Abel{i}" for i in range(60)] * 5, [f"Zorn{i}" for i in range(60)] * 5, "x"),
         (["North"] * 100, ["North", "Centre", "South"] * 50, "x"),
     ],
 )
@@ -144,3 +146,9 @@ def test_the_profile_command(cli, tmp_path, people):
     assert "'id' looks like an id" in done.stdout
     assert "'sex' has one value" in done.stdout
     assert "fdrbench estimate a.csv a.csv --missing sex:1 --fields given_name:name," in done.stdout
+
+
+def test_one_huge_block_is_refused_with_the_remedy():
+    a = pd.DataFrame({"town": ["Leeds"] * 50_000, "number": range(50_000)})
+    with pytest.raises(InputError, match="2,500,000,000 pairs, past the limit"):
+        fdrbench.link(a, a, "town,number", linker_options={"blocking": "town"})

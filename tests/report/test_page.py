@@ -1,6 +1,7 @@
 """The page of an estimate, as text and in a browser."""
 
 import re
+import shutil
 import subprocess
 import sys
 
@@ -13,6 +14,15 @@ from fdrbench.report.rebuild import rebuild_report
 from fdrbench.results.sentences import answer
 
 AWKWARD = ["</script><img src=x onerror=\"document.title='ran'\">", "{{ 7 * 7 }} $\\frac$ '); DROP TABLE t;--"]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    api = pytest.importorskip("playwright.sync_api", reason="playwright is not installed")
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("there is no chromium on PATH")
+    with api.sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-background-networking"])
 
 
 def open_page(browser, path, width=1100):
