@@ -17,7 +17,8 @@ from pandas.io.common import get_handle
 from fdrbench.inputs.formats import Unreadable, check_size, from_arrow
 from fdrbench.inputs.header import HEAD_ROWS, find_header, without_footer
 
-_DELIMITERS = ",;\t|"
+# In order of preference where several fit, since a comma is the likeliest to be part of a value.
+_DELIMITERS = "\t;|,"
 
 
 def read_delimited(path: Path, encoding: str, wanted: Set[str]) -> pd.DataFrame:
@@ -27,15 +28,15 @@ def read_delimited(path: Path, encoding: str, wanted: Set[str]) -> pd.DataFrame:
     lines = list(islice(io.StringIO(text[: csv.field_size_limit()], newline=""), HEAD_ROWS))
     delimiter = max(_DELIMITERS, key=lambda candidate: _regularity(_rows(lines, candidate)[0]))
     rows, ends = _rows(lines, delimiter)
-    if not rows:
+    if not any(map(any, rows)):
         return pd.DataFrame()
     header = find_header(rows, wanted)
-    names = _column_names(rows[header], [row for row in rows[header + 1 :] if any(row)])
+    # R quotes its header and its text, so there a bare NA is missing and "NA" is a name.
+    from_r = re.fullmatch(rf'("[^"]*"[{delimiter}]?)+\s*', lines[ends[header] - 1]) is not None
+    names = _column_names(rows[header], [row for row in rows[header + 1 :] if any(row)], from_r)
     body = text[sum(map(len, lines[: ends[header]])) :]
     if not body.strip():
         return pd.DataFrame()
-    # R quotes its header and its text, so there a bare NA is missing and "NA" is a name.
-    from_r = re.fullmatch(rf'("[^"]*"[{delimiter}]?)+\s*', lines[ends[header] - 1]) is not None
     try:
         table = _parse(body, delimiter, len(names), ["NA"] if from_r else [])
     except pa.ArrowInvalid:
@@ -72,13 +73,13 @@ def _regularity(rows: list[list[str]]) -> tuple[int, int]:
     return (count, width) if width > 1 else (0, 0)
 
 
-def _column_names(header: list[str], records: list[list[str]]) -> list[str]:
+def _column_names(header: list[str], records: list[list[str]], from_r: bool) -> list[str]:
     """One name for each cell of a record. Delimiters may trail, and R's write.table heads no row names."""
     width = _regularity(records)[1] or len(header)
     if not any(header[width:]) and not any(cell for record in records for cell in record[len(header) :]):
         return (header + [""] * width)[:width]
-    row_names = len({record[0] for record in records}) == len(records) > 1
-    return ["", *header] if row_names and width == len(header) + 1 > 2 else header
+    numbered = all(record[0] == str(number) for number, record in enumerate(records, 1))
+    return ["", *header] if (from_r or numbered) and width == len(header) + 1 > 2 else header
 
 
 def _parse(body: str, delimiter: str, width: int, nulls: list[str]) -> pa.Table:

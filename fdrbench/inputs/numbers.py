@@ -11,7 +11,6 @@ from fdrbench.inputs.texts import NOT_AVAILABLE, Texts, as_mask
 
 _NUMBER = r"[-+]?((\d+|[1-9]\d{{0,2}}([{group} ']\d{{3}})+)([{mark}]\d*)?|[{mark}]\d+)(e[-+]?\d\d?|e-\d{{3}})?"
 _WITH_POINT, _WITH_COMMA = _NUMBER.format(mark=".", group=","), _NUMBER.format(mark=",", group=".")
-_LONGEST_NUMBER = 15
 
 
 def looks_numeric(texts: Texts) -> bool:
@@ -47,8 +46,7 @@ def not_numbers(texts: Texts) -> Bools:
 
 def has_codes(texts: Texts) -> bool:
     """Whether a number would lose something: leading zeros, or digits past a float's precision."""
-    long = as_mask(pc.greater(pc.binary_length(texts.values), _LONGEST_NUMBER))
-    return bool((_padded(texts) | (long & _digits(texts))).any())
+    return bool(texts.matching(r"0\d+|[-+]?\d{16,}").any())
 
 
 def as_numbers(columns: Sequence[Texts]) -> list[Array]:
@@ -56,7 +54,8 @@ def as_numbers(columns: Sequence[Texts]) -> list[Array]:
     floats = [pc.if_else(texts.counts > 0, texts.values, "nan").cast(pa.float64()).to_numpy() for texts in columns]
     used = np.concatenate([values[texts.codes] for values, texts in zip(floats, columns, strict=True)])
     whole = ((used == np.round(used)) & (np.abs(used) < 2**53)).all()
-    return [np.nan_to_num(values).astype(np.int64) if whole else values for values in floats]
+    # Adding 0 turns -0.0 into 0.0.
+    return [np.nan_to_num(values).astype(np.int64) if whole else values + 0 for values in floats]
 
 
 def with_zeros_restored(texts: Texts, other: Texts) -> Texts:

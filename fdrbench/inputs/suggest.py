@@ -43,7 +43,8 @@ def _suggest(name: str, tables: Tables, reading: Reading) -> Field:
     measures = files.measures[name]
     if max(side.distinct for side in measures) == 1:
         raise InputError(f"Column {name!r} has one value, so it tells no records apart.")
-    most_repeated = 0.5 if _ID_HEADING.search(column_key(name)) else 0.1
+    # In a few records, any column may happen not to repeat.
+    most_repeated = 0.5 if _ID_HEADING.search(column_key(name)) else 0.1 if len(files.small) >= 100 else 0
     if field.kind == "exact" and min(side.repeated for side in measures) < most_repeated:
         raise InputError(f"Column {name!r} looks like an id; it may serve for --truth or --ids.")
     return field

@@ -127,6 +127,7 @@ def test_a_bare_na_from_r_is_missing_but_a_quoted_one_is_a_name(load):
     [
         ("", "has no records"),
         (text(rows=[]), "has no records"),
+        (text(rows=[[*row, "Secret"] for row in ROWS]), "4 columns, but line 2 has 5"),
         (CLEAN + "Secret,1980", "4 columns, but line 6 has 2"),
         ("Title\n" + CLEAN.replace("Null", "Secret, Jr"), "line 5 has 5"),
         (CLEAN.replace("2.75", '"2.75'), "stray quote.* on line 3"),

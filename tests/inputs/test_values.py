@@ -113,6 +113,7 @@ def test_users_name_their_own_missing_codes():
 def test_leading_zeros_and_long_codes_survive():
     assert typed(["007", "7", "07"], ["7"]) == [["007", "7", "07"], ["7"]]
     assert typed([2**60, 2**60 + 1], [str(2**60 + 1)]) == [[str(2**60), str(2**60 + 1)], [str(2**60 + 1)]]
+    assert typed([-(2**60)], [1 - 2**60]) == [[str(-(2**60))], [str(1 - 2**60)]]
     assert typed(["01234", "20500"], [1234.0, 20500.0, np.nan])[1] == ["01234", "20500", None]
 
 

@@ -4,6 +4,7 @@ import re
 import shutil
 import subprocess
 import sys
+from functools import partial
 
 import pandas as pd
 import pytest
@@ -12,6 +13,8 @@ import fdrbench
 from fdrbench.report.estimate import estimate_page
 from fdrbench.report.rebuild import rebuild_report
 from fdrbench.results.sentences import answer
+from fdrbench.studies.comparison import compare
+from fdrbench.studies.tuning import tune
 
 AWKWARD = ["</script><img src=x onerror=\"document.title='ran'\">", "{{ 7 * 7 }} $\\frac$ '); DROP TABLE t;--"]
 
@@ -65,6 +68,19 @@ def test_markup_in_names_and_options_stays_text(browser, tmp_path, people):
     page, events = open_page(browser, result.save(tmp_path) / "report.html", 360)
     assert all(name in page.inner_text("#methods") for name in AWKWARD)
     assert (page.locator("img").count(), page.title(), events) == (0, "False links in this linkage", [])
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+@pytest.mark.parametrize("study", [compare, partial(tune, max_fdr=0.5)])
+def test_the_pages_of_studies_are_rebuilt_and_fit_a_phone(browser, tmp_path, people, study):
+    data = {"name": AWKWARD[1], "a": people.a, "b": people.b, "fields": list(map(str, people.fields))}
+    linkers = [{"name": "fs", "label": AWKWARD[0]}]
+    out = study({"data": [data], "linkers": linkers, "repeats": 2, "store": False}).save(tmp_path / "out")
+    (out / "report.html").unlink()
+    report, *figures = rebuild_report(out, ["svg"])
+    page, events = open_page(browser, report, 360)
+    assert AWKWARD[0] in page.inner_text("main")
+    assert (page.locator("img").count(), page.locator("svg.chart").count(), events) == (0, len(figures), [])
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
