@@ -29,6 +29,8 @@ from fdrbench.matching.rules import Rules
 from fdrbench.matching.vocabulary import Vocabulary
 
 _CHANCE_PAIRS = 300_000
+# Each repeat brings new decoys, so without a bound the memory would grow with the number of repeats.
+_MOST_FILES_REMEMBERED = 2
 
 
 @dataclass(frozen=True)
@@ -108,7 +110,8 @@ class Comparer:
         if len(new := np.flatnonzero(known < 0)):
             known[new] = len(memory.keys) + np.arange(len(new))
             memory = memory.extended(self._compute(rows.codes[new], rows.keys[new], rules))
-        self._memories[rules] = memory
+        if len(memory.keys) <= _MOST_FILES_REMEMBERED * len(rows):
+            self._memories[rules] = memory
         lengths = memory.starts[known + 1] - memory.starts[known]
         pairs = ranges(memory.starts[known], lengths)
         return Comparison(

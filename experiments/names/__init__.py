@@ -1,0 +1,1 @@
+"""Benchmarks of the Mexican registry method, on simulated files."""
