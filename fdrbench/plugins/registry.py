@@ -90,8 +90,8 @@ def _make(role: Role, choice: Any, fields: Sequence[Field], options: Mapping[str
         if options:
             raise InputError(f"The {role} {name!r} is already built, so it takes no options; pass its class.")
         return choice
-    if not callable(choice):
-        raise InputError(f"A {role} must be a name, a plugin or a function, not a {type(choice).__name__}.")
+    if isinstance(choice, type | Plugin) or not callable(choice):
+        raise InputError(f"{name!r} is not a {role}; give a name, a {role} plugin or a function.")
     plugin = _FunctionLinker(fields) if role == "linker" else _FunctionSynthesiser(fields)
     plugin.function = _with_options(role, name, choice, options)
     return plugin

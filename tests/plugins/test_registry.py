@@ -50,7 +50,8 @@ def test_own_functions_by_name_at_the_command_line(cli, tmp_path, small):
         ("command", {}, "'command'"),
         ("command", {"command": "no-such-program {a}"}, "no program 'no-such-program'"),
         (lambda a, b: None, {"cut": 1}, r"cannot be called with \(a, b, cut\)"),
-        (3, {}, "not a int"),
+        (3, {}, "'int' is not a linker"),
+        (fdrbench.Synthesiser, {}, "'Synthesiser' is not a linker"),
     ],
 )
 def test_bad_choices_are_refused_before_any_work(small, monkeypatch, linker, options, message):
