@@ -24,8 +24,6 @@ _LEAST_DICE = 0.9
 _START_M, _START_U, _START_U_OF_SEX = 0.95, 0.20, 0.50
 _TOLERANCE = 1e-5
 _MOST_ITERATIONS = 10_000
-# Small files can drive a probability to 0 or 1, and so a weight to infinity.
-_MARGIN = 1e-6
 _MOST_START_P = 0.9
 
 
@@ -81,12 +79,18 @@ def fit_agreements(fields: tuple[Field, ...], agree: Bools, counts: Floats, u: F
     while counts.any() and change >= _TOLERANCE and iterations < _MOST_ITERATIONS:
         odds = p / (1 - p) * np.where(agree, m / u, (1 - m) / (1 - u)).prod(axis=1)
         matched, unmatched = counts * odds / (1 + odds), counts / (1 + odds)
-        fitted = np.clip([matched @ agree / matched.sum(), unmatched @ agree / unmatched.sum()], _MARGIN, 1 - _MARGIN)
+        fitted = np.array([_share(pairs @ agree, pairs.sum()) for pairs in (matched, unmatched)])
         change, iterations = np.abs(fitted - [m, u]).max(), iterations + 1
-        (m, u), p = fitted, np.clip(matched.sum() / counts.sum(), _MARGIN, 1 - _MARGIN)
+        (m, u), p = fitted, float(_share(matched.sum(), counts.sum()))
     m, u = (np.where(_agreeing(np.arange(LEVELS)), chance[:, None], 1 - chance[:, None]) for chance in (m, u))
-    pairs = float(counts.sum())
-    return BlockedModel(fields, m, u, float(p * pairs), pairs, iterations, bool(change < _TOLERANCE), restrained=False)
+    blocked = float(counts.sum())
+    return BlockedModel(fields, m, u, p * blocked, blocked, iterations, bool(change < _TOLERANCE), restrained=False)
+
+
+def _share(some: Floats, pairs: float) -> Floats:
+    """`some / pairs`, kept half a pair from 0 and 1, where small files would give an infinite weight."""
+    margin = 0.5 / (pairs + 1)
+    return np.clip(some / pairs, margin, 1 - margin)
 
 
 def _levenshtein_levels(left: Array, right: Array, longest: Ints) -> Array:

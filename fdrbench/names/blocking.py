@@ -16,7 +16,7 @@ from fdrbench.inputs.reading import Reading
 from fdrbench.inputs.truth import TruthLike
 from fdrbench.matching.blocking import Blocker
 from fdrbench.matching.comparer import Comparer
-from fdrbench.matching.rules import LEAST_CUTOFF, PHONETIC_CODES, Rule, Rules, parse_rules
+from fdrbench.matching.rules import LEAST_CUTOFF, PHONETIC_CODES, TRIGRAM_CUTOFF, Rule, Rules, parse_rules
 from fdrbench.matching.spanish import CLEANERS, Language
 from fdrbench.names.labels import labelled_files
 from fdrbench.names.saving import Charted
@@ -131,9 +131,15 @@ def _search_cutoffs(score: Callable[[float], Row]) -> list[Row]:
     """Score steps down from 1, and then the midpoint of the best two. The highest cut-off comes first."""
     rows: list[Row] = []
     for cutoff in np.arange(1, LEAST_CUTOFF - _STEP / 2, -_STEP).round(2).tolist():
-        rows.append(score(cutoff))
+        try:
+            rows.append(score(cutoff))
+        except InputError:
+            # A cut-off that gives too many pairs could not be used for linking either.
+            if len(rows) < 2:
+                raise
+            break
         # Lower cut-offs give more pairs still, so even with every true pair they could not be in the best two.
-        if len(rows) > 2 and blocking_loss(1, rows[-1]["reduction"]) > sorted(row["loss"] for row in rows)[1]:
+        if cutoff < TRIGRAM_CUTOFF and blocking_loss(1, rows[-1]["reduction"]) > sorted(row["loss"] for row in rows)[1]:
             break
     first, second = sorted(rows, key=itemgetter("loss"))[:2]
     middle = round((first["cutoff"] + second["cutoff"]) / 2, 3)

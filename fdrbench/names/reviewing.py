@@ -66,9 +66,10 @@ class Review(Charted):
 
     def __repr__(self) -> str:
         matches, between, others = self.counts.values()
+        lower, upper = (f"{cut:.6g}" if np.isfinite(cut) else "none" for cut in (self.lower, self.upper))
         return (
-            f"{matches:,} matches at {self.scale} {self.upper:.6g} or above, {others:,} non-matches at "
-            f"{self.lower:.6g} or below, and {between:,} links between them to review."
+            f"Cut-offs of {self.scale}: lower {lower}, upper {upper}. They give {matches:,} matches, "
+            f"{others:,} non-matches, and {between:,} links between them to review."
         )
 
 

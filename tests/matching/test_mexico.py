@@ -33,7 +33,7 @@ def fit(counts):
 
 
 def test_the_weights_of_table_2_follow_from_its_m_and_u():
-    weights = np.array([level["weight"] for level in fit(CHANCES).describe()["levels"]]).reshape(7, 2).T
+    weights = np.array([level["weight"] for level in fit(508_794 * CHANCES).describe()["levels"]]).reshape(7, 2).T
     # The table rounds m and u to three decimals, which moves a weight most where one of them is near 0 or 1.
     for found, printed, m, u in ((weights[0], AGREEING, M, U), (weights[1], DISAGREEING, 1 - M, 1 - U)):
         np.testing.assert_allclose(found, np.log2(m / u), atol=0.01)
