@@ -1,5 +1,7 @@
 """The databases that splink runs on. Each yields a function that registers a table, and leaves no records behind."""
 
+import atexit
+import shutil
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -45,11 +47,14 @@ def _local_session() -> Any:
     from pyspark.sql import SparkSession
     from splink.backends.spark import similarity_jar_location
 
+    folder = tempfile.mkdtemp(prefix="fdrbench-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
     settings = {
         "spark.jars": similarity_jar_location(),
         "spark.driver.host": "127.0.0.1",
         "spark.driver.bindAddress": "127.0.0.1",
-        "spark.local.dir": tempfile.gettempdir(),
+        "spark.local.dir": folder,
+        "spark.sql.warehouse.dir": folder,
         "spark.ui.enabled": "false",
         "spark.ui.showConsoleProgress": "false",
         "spark.log.level": "OFF",
