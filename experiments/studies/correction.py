@@ -1,7 +1,8 @@
 """The regression of Robach, Hof and van de Wiel (2025), whose FDR of 0.39 shrank a slope of 20 to 12.2.
 
 Their talk gives the coefficients but not the covariates or the noise, so these are ours. A is linked to B at the
-threshold whose true FDR is nearest to 0.39; A holds the covariates and B the outcome.
+threshold whose true FDR is nearest to 0.39, among those with 500 links or more.
+A holds the covariates and B the outcome.
 
 python -m studies.correction    (from experiments/)
 """
@@ -28,7 +29,7 @@ LINKAGES, OUTCOMES, TARGET = 20, 3, 0.39
 
 def linked_at(a, b, fields, truth, seed, target):
     """The estimate at the threshold whose true FDR is nearest to the target. Labels choose nothing else."""
-    scan = fdrbench.estimate(a, b, fields, truth=truth, seed=seed, repeats=1).scan
+    scan = fdrbench.estimate(a, b, fields, truth=truth, seed=seed, repeats=1).scan.query("links >= 500")
     threshold = scan.loc[(scan["true_fdr"] - target).abs().idxmin(), "threshold"]
     return fdrbench.estimate(a, b, fields, truth=truth, seed=seed, thresholds=[threshold])
 
@@ -55,7 +56,7 @@ def fits(name, a, b, fields, truth, seed, target):
 
 def all_fits():
     for seed in range(LINKAGES):
-        files = fdrbench.simulate("weak", size_a=3000, size_b=3500, seed=seed)
+        files = fdrbench.simulate("weak", size_a=3000, size_b=3500, power=0.8, seed=seed)
         yield from fits("simulated", files.a, files.b, files.fields, "id", seed, TARGET)
     for seed, area in enumerate(SHIW_AREAS.values()):
         yield from fits("SHIW areas", *shiw(AREA3=area), SHIW_FIELDS, "ID", seed, TARGET)

@@ -42,8 +42,10 @@ def read_configuration(source: ConfigurationLike) -> Configuration:
         raise InputError(
             f"There is no configuration at {path}; `fdrbench tune` writes one when it meets its target."
         ) from None
-    except (TypeError, ValueError):
-        raise InputError(f"{path} is not a JSON object; give the {FILE_NAME} that `fdrbench tune` wrote.") from None
+    except (TypeError, ValueError) as error:
+        raise InputError(
+            f"{path} is not a JSON object ({error}); give the {FILE_NAME} that `fdrbench tune` wrote."
+        ) from None
     return validated(Configuration, values, path.name)
 
 

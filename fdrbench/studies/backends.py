@@ -101,9 +101,10 @@ def cluster(address: str) -> Iterator[Backend]:
     except ImportError:
         raise InputError("A scheduler needs Dask; run: pip install 'dask[distributed]'") from None
     try:
+        distributed.comm.get_address_host_port(address)  # A client takes a minute to give up on a malformed one.
         client = distributed.Client(address, set_as_default=False)
     except (OSError, ValueError):
-        raise InputError(f"No Dask scheduler answers at {address}; start one with `dask scheduler`.") from None
+        raise InputError(f"No Dask scheduler answers at {address}; start one, and give it as tcp://HOST:PORT.") from None
 
     def do_all(jobs: Sequence[Job]) -> Iterator[tuple[int, Result | str]]:
         futures = {client.submit(_do_once, job, pure=False): position for position, job in enumerate(jobs)}

@@ -23,8 +23,11 @@ from typing import Any, TypedDict
 
 # Installed packages are known by their records, and the rest of these are not the user's.
 _STANDARD_LIBRARY = sysconfig.get_path("stdlib")
-_NOT_USERS = re.compile(r"^/(proc|sys|etc)/|[/\\]((site|dist)-packages|__pycache__)[/\\]|\.(egg|dist)-info[/\\]")
+_NOT_USERS = re.compile(
+    r"^/(proc|sys|etc)/|[/\\]((site|dist)-packages|__pycache__)[/\\]|\.(egg|dist)-info[/\\]|\.nb[ic]$"
+)
 _LONGEST_SCRIPT = 200_000
+_R = "the packages of R"
 
 
 class Sources(TypedDict):
@@ -40,7 +43,6 @@ class Watcher:
     def __init__(self, folder: Path) -> None:
         self._folder, self._started = folder, time.time()
         self._read: set[str] = set()
-        self._written: set[str] = set()
         self._commands: set[str] = set()
         self._installed = cache(installed)
         sys.addaudithook(self._hear)
@@ -48,11 +50,7 @@ class Watcher:
     def sources(self, options: Any) -> Sources:
         """Everything used so far, and the files that `options` name, which compiled code could open unheard."""
         modules = {name: vars(module).get("__file__") for name, module in _modules()}
-        used = {
-            *(self._read - self._written),
-            *_mentioned([*self._commands, *_words(options)]),
-            *filter(None, modules.values()),
-        }
+        used = {*self._read, *_mentioned([*self._commands, *_words(options)]), *filter(None, modules.values())}
         files = {}
         for name in used:
             if not (name.startswith(_STANDARD_LIBRARY) or _NOT_USERS.search(name)) and os.path.isfile(name):
@@ -61,12 +59,12 @@ class Watcher:
                 # After a change in mid-run, nobody knows which version was used.
                 files[str(key)] = digest(path) if path.stat().st_mtime < self._started else "changed"
         packages = {package for name in modules for package in _packages().get(name, ())}
+        packages |= {_R} if "fdrbench.plugins.r" in modules else set()
         return {"files": files, "packages": {package: self._installed(package) for package in sorted(packages)}}
 
     def _hear(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if event == "open" and not isinstance(arguments[0], int):
-            writing = arguments[2] & (os.O_WRONLY | os.O_CREAT)
-            (self._written if writing else self._read).add(os.path.abspath(os.fsdecode(arguments[0])))
+        if event == "open" and not isinstance(arguments[0], int) and not arguments[2] & os.O_WRONLY:
+            self._read.add(os.path.abspath(os.fsdecode(arguments[0])))
         elif event in ("subprocess.Popen", "os.system", "sqlite3.connect"):
             self._commands.update(_words(arguments[:2]))
 
@@ -82,6 +80,10 @@ def digest(path: Path) -> str:
 
 def installed(package: str) -> str | None:
     """A package's version and a hash of its files, since users reinstall their own under one version."""
+    if package == _R:
+        from fdrbench.plugins.r import _installed_packages
+
+        return str(sorted(_installed_packages().items()))
     try:
         found = metadata.distribution(package)
     except metadata.PackageNotFoundError:
@@ -108,8 +110,8 @@ def _mentioned(words: list[str]) -> set[str]:
         if os.path.isfile(word := words.pop()) and (name := os.path.abspath(word)) not in found:
             found.add(name)
             path = Path(name)
-            if path.stat().st_size < _LONGEST_SCRIPT:
-                tokens = set(re.findall(r"[\w./-]+", path.read_text("utf-8", "ignore")))
+            if path.stat().st_size < _LONGEST_SCRIPT and "\0" not in (text := path.read_text("utf-8", "ignore")):
+                tokens = set(re.findall(r"[\w./-]+", text))
                 tokens |= {token.replace(".", "/") + path.suffix for token in tokens}
                 words += [*tokens, *(f"{path.parent}/{token}" for token in tokens)]
     return found

@@ -3,6 +3,7 @@
 import json
 import shutil
 import sys
+import warnings
 from dataclasses import fields
 from functools import cache
 from importlib.machinery import PathFinder
@@ -44,11 +45,17 @@ class Store:
         return Result(**tables, summary=saved.summary)
 
     def put(self, run: Run, result: Result) -> None:
+        """Store a result. Failing to is no reason to lose it, or the rest of the study."""
         place = self._place(run)
         shutil.rmtree(place, ignore_errors=True)
         tables = {f"{name}.parquet": getattr(result, name).to_parquet for name in _TABLES}
-        save_folder(place, "a run of a study", result.summary, tables)
-        (self._path / ".gitignore").write_text("*\n")
+        try:
+            if not self._path.exists():
+                self._path.mkdir(parents=True, exist_ok=True)
+                (self._path / ".gitignore").write_text("*\n")
+            save_folder(place, "a run of a study", result.summary, tables)
+        except (InputError, OSError):
+            warnings.warn(f"Runs cannot be stored in {self._path}, so the study could not resume.", stacklevel=1)
 
     def _place(self, run: Run) -> Path:
         files, settings = run.case.files, run.settings

@@ -123,7 +123,10 @@ def read_study(study: StudyLike) -> Study:
     elif not isinstance(study, Study):
         path = Path(study)
         home, study = path.parent, validated(Study, _read_toml(path), path.name)
-    return study.model_copy(update={"folder": (home / study.folder).resolve()})
+    folder = (home / study.folder).resolve()
+    if not folder.is_dir():
+        raise InputError(f"The study's folder {folder} does not exist; check the key 'folder'.")
+    return study.model_copy(update={"folder": folder})
 
 
 def _read_toml(path: Path) -> dict[str, Any]:

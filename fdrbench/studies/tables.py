@@ -133,4 +133,4 @@ def _interval(column: str, show: Callable[[float], str]) -> Callable[[Any], str]
     return text
 
 
-_COUNTS = {"threshold": lambda row: f"{row['threshold']:.6g}", "links": _count("links")}
+_COUNTS = {"threshold": lambda row: f"{row['threshold']:.12g}", "links": _count("links")}

@@ -79,9 +79,9 @@ def _paired_measures(result: Result) -> tuple[pd.DataFrame, list[Interval]]:
     return result.decoy_links[result.decoy_links["score"] >= row["threshold"]], [fdr, true]
 
 
-def names_of(table: pd.DataFrame, columns: Sequence[str] = IDENTITY, fallback: str = "linker") -> pd.Series:
+def names_of(table: pd.DataFrame, columns: Sequence[str] = IDENTITY) -> pd.Series:
     """A short name for each row, from those of the columns that vary."""
-    shown = table[varying(table, columns) or [fallback]].astype(str)
+    shown = table[varying(table, columns) or ["linker"]].astype(str)
     return pd.Series([" / ".join(parts) for parts in shown.itertuples(index=False)], table.index, object)
 
 

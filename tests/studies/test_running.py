@@ -179,3 +179,8 @@ def test_dask_gives_the_local_result_though_a_worker_is_killed(gated, tmp_path):
             process.wait()
     local = compare(read_study(path).model_copy(update={"store": False}))
     assert_same(fdrbench.load(tmp_path / "out"), fdrbench.load(local.save(tmp_path / "local")))
+
+
+def test_a_store_that_cannot_be_written_only_warns(write_study, result, tmp_path):
+    with pytest.warns(UserWarning, match="cannot be stored"):
+        Store(tmp_path / "a.csv" / "runs", tmp_path).put(plan(read_study(write_study()))[0], result)
