@@ -46,8 +46,8 @@ _PLACEHOLDER = re.compile(
     r"|SIN (NOMBRE|APELLIDO|DATO|INFORMACION)S?|NO (APLICA|TIENE|(ESPECIFICAD|IDENTIFICAD)[OA])"
 )
 _BREAKS = re.compile(r"[-./,;_]")
-# All but letters and spaces. The range holds the vowel marks of other scripts, which Python does not call letters.
-_SIGNS = re.compile(r"[^\w\s\u0370-\u1fff]|\d")
+# All but letters and spaces. The ranges hold the marks of other scripts, which Python does not call letters.
+_SIGNS = re.compile(r"[^\w\s\u0370-\u1fff\u3099\u309a]|\d")
 # Applied in this order.
 _SOUNDS = [
     (re.compile(pattern), replacement)
