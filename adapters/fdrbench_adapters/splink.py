@@ -17,7 +17,7 @@ from fdrbench_adapters.splink_backends import duckdb_backend, spark_backend
 from fdrbench_adapters.splink_settings import derived_settings, is_trained, likely_prior, train, users_settings
 
 _ROW = "fdrbench_row"
-_PLAIN_NAME = re.compile(r"[\w ()-]+")
+_PLAIN_NAME = re.compile(r"(?!source_dataset$)[\w ()-]+")
 _BYTES_PER_PAIR = 40
 _RECORDS_TO_COUNT = 5000
 
@@ -75,6 +75,7 @@ class Splink(Linker[SplinkOptions]):
             **settings,
             "link_type": "link_only",
             "unique_id_column_name": _ROW,
+            "source_dataset_column_name": "source_dataset",
             "additional_columns_to_retain": [],
             "retain_matching_columns": False,
             "retain_intermediate_calculation_columns": False,

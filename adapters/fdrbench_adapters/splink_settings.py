@@ -67,11 +67,9 @@ def users_settings(source: Any, dialect: str) -> dict[str, Any]:
 
 
 def is_trained(settings: Mapping[str, Any]) -> bool:
-    """Whether these are the settings of a saved model: every comparison has its m or u probabilities."""
-    return all(
-        any({"m_probability", "u_probability"} & level.keys() for level in comparison["comparison_levels"])
-        for comparison in settings["comparisons"]
-    )
+    """Whether these are the settings of a saved model, which has both m and u probabilities."""
+    keys = {key for comparison in settings["comparisons"] for level in comparison["comparison_levels"] for key in level}
+    return {"m_probability", "u_probability"} <= keys
 
 
 def likely_prior(a: pd.DataFrame, b: pd.DataFrame) -> float:

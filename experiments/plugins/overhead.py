@@ -33,7 +33,7 @@ def splink():
     from splink.comparison_library import ExactMatch
 
     comparisons = [ExactMatch(name).configure(term_frequency_adjustments=True) for name in SHIW_FIELDS]
-    settings = SettingsCreator("link_only", comparisons, [block_on(BLOCK)], 3e-5)
+    settings = SettingsCreator("link_only", comparisons, [block_on(BLOCK)], 3e-5, retain_matching_columns=False)
 
     def train(linker):
         linker.training.estimate_u_using_random_sampling(2e6, seed=1, min_count_per_level=None)
