@@ -57,6 +57,9 @@ class FellegiSunter(Linker[FellegiSunterOptions]):
         comparison = self._comparer_of(small).compare(large, self._rules)
         model, probability = self._fit(comparison)
         self._description = model.describe() | {"candidates": int(comparison.copies.sum())}
+        if self.options.language != "any":
+            for side, records in zip("ba" if swap else "ab", comparison.without_names(), strict=True):
+                self._description[f"{side}_without_name"] = records
         small_record, large_record, pair = comparison.record_pairs(
             np.flatnonzero(probability >= self.options.min_probability)
         )

@@ -26,7 +26,7 @@ from fdrbench.matching.limit import refuse_past_limit
 from fdrbench.matching.nesting import find_parents, leave_out_implied
 from fdrbench.matching.rows import Rows, member_pairs
 from fdrbench.matching.rules import Rules
-from fdrbench.matching.vocabulary import Vocabulary
+from fdrbench.matching.vocabulary import Vocabulary, has_full_name
 
 _CHANCE_PAIRS = 300_000
 # Each repeat brings new decoys, so without a bound the memory would grow with the number of repeats.
@@ -61,6 +61,11 @@ class Comparison:
         """Each pair's pattern number, and the levels of each pattern."""
         pattern, keys = pd.factorize(self.pattern_keys, sort=True)
         return pattern, self.levels[first_rows(pattern, len(keys))]
+
+    def without_names(self) -> list[int]:
+        """How many records of the small file, and of the large, have too little of a name to block on."""
+        names = [field.kind == "name" for field in self.fields]
+        return [int(rows.counts @ ~has_full_name(rows.codes[:, names])) for rows in (self.small, self.large)]
 
     def record_pairs(self, pairs: Ints) -> tuple[Ints, Ints, Ints]:
         """Expand pairs of rows to (small record, large record, the pair that they came from)."""

@@ -104,7 +104,9 @@ def cluster(address: str) -> Iterator[Backend]:
         distributed.comm.get_address_host_port(address)  # A client takes a minute to give up on a malformed one.
         client = distributed.Client(address, set_as_default=False)
     except (OSError, ValueError):
-        raise InputError(f"No Dask scheduler answers at {address}; start one, and give it as tcp://HOST:PORT.") from None
+        raise InputError(
+            f"No Dask scheduler answers at {address}; start one, and give it as tcp://HOST:PORT."
+        ) from None
 
     def do_all(jobs: Sequence[Job]) -> Iterator[tuple[int, Result | str]]:
         futures = {client.submit(_do_once, job, pure=False): position for position, job in enumerate(jobs)}

@@ -86,3 +86,11 @@ def test_the_preset_sums_the_weights_of_its_blocked_pairs():
 def test_the_preset_needs_names():
     with pytest.raises(fdrbench.InputError, match="needs a name field"):
         FellegiSunter([Field("sex")], PRESET)
+
+
+def test_records_that_cleaning_leaves_without_a_name_are_counted_and_not_linked():
+    a = pd.DataFrame({"given": ["Ma. Gpe.", "RN", "RN"], "surname": ["Hdez.", "Ruiz", "Ruiz"]})
+    b = pd.DataFrame({"given": ["XX", "María Guadalupe"], "surname": ["Ruiz", "Hernández"]})
+    linker = FellegiSunter(parse_fields("given:name,surname:name"), PRESET)
+    assert linker(a, b)[["a_row", "b_row"]].to_numpy().tolist() == [[0, 1]]
+    assert (linker.describe()["a_without_name"], linker.describe()["b_without_name"]) == (2, 1)

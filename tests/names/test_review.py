@@ -19,7 +19,7 @@ def band(people, result):
 @pytest.fixture(scope="module")
 def decided(people, band, tmp_path_factory):
     """The exported sheet as a table, with the decisions that the simulator's ids give."""
-    sheet = pd.read_excel(band.save(tmp_path_factory.mktemp("review")) / "review.xlsx", dtype=object)
+    sheet = pd.read_excel(band.save(tmp_path_factory.mktemp("review")) / "review.xlsx", dtype=object, engine="openpyxl")
     same = people.a["id"][sheet["a_row"]].to_numpy() == people.b["id"][sheet["b_row"]].to_numpy()
     return sheet.assign(decision=np.where(same, "match", "non-match"))
 
