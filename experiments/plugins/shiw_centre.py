@@ -1,16 +1,17 @@
 """Replicate the SHIW Centre results of Robach, Hof and van de Wiel (2025) with fastLink and BRL.
 
-python -m plugins.shiw_centre [--linkers fastlink brl] [--cache DIR]    (from experiments/)
+python -m plugins.shiw_centre --cache DIR [--linkers fastlink brl]    (from experiments/)
 
 It needs FDRBENCH_DATA and the R packages. The cache keeps each linkage, so that a second run only estimates.
 It holds decoys made from the survey's records, so keep it outside the repository.
 """
 
 import argparse
+from functools import partial
 from pathlib import Path
 
+import joblib
 import pandas as pd
-from joblib import Memory
 from real_data import SHIW_AREAS, SHIW_FIELDS, shiw
 
 from fdrbench.harness.assess import assess
@@ -21,7 +22,7 @@ from fdrbench.harness.trial import Trial
 from fdrbench.inputs.files import load_files
 
 THRESHOLD = 0.5
-REPEATS = {"fastlink": 10, "brl": 3}
+REPEATS = {"fastlink": 5, "brl": 3}
 # The true FDR and the bias of fdr_ratio on the authors' slides.
 PUBLISHED = {
     ("fastlink", "synthpop"): (0.727, 0.002),
@@ -31,25 +32,24 @@ PUBLISHED = {
 }
 
 
-def centre():
-    return load_files(*shiw(AREA3=SHIW_AREAS["centre"]), SHIW_FIELDS, "ID")
+def cached(path, compute):
+    if not path.exists():
+        joblib.dump(compute(), path)
+    return joblib.load(path)
 
 
-def decoys(synthesiser):
-    source = DecoySource(centre()[0], Settings(synthesiser=synthesiser))
-    return [source.draw(repeat) for repeat in range(max(REPEATS.values()))]
-
-
-def linkage(linker, draw):
+def replicate(linker, synthesiser, cache):
+    files, truth = load_files(*shiw(AREA3=SHIW_AREAS["centre"]), SHIW_FIELDS, "ID")
     # The authors' probabilities start lower, but no pair below 0.5 can displace one above it.
-    return Linking(centre()[0], Settings(linker=linker, linker_options={"min_probability": THRESHOLD})).run(draw)
-
-
-def replicate(linker, synthesiser, memory):
-    files, truth = centre()
-    draws = memory.cache(decoys)(synthesiser)[: REPEATS[linker]]
-    base, *runs = (memory.cache(linkage)(linker, draw) for draw in (None, *draws))
-    settings = Settings(linker=linker, synthesiser=synthesiser, repeats=len(draws), thresholds=[THRESHOLD])
+    options = {"min_probability": THRESHOLD}
+    settings = Settings(
+        linker=linker, linker_options=options, synthesiser=synthesiser, repeats=REPEATS[linker], thresholds=[THRESHOLD]
+    )
+    linking, source = Linking(files, settings), DecoySource(files, settings)
+    base, draws, runs = cached(cache / linker, linking.run), [], []
+    for repeat in range(settings.repeats):
+        draws.append(cached(cache / f"{synthesiser}-{repeat}", partial(source.draw, repeat)))
+        runs.append(cached(cache / f"{linker}-{synthesiser}-{repeat}", partial(linking.run, draws[-1])))
     result = assess(Trial(files, "probability", base, tuple(draws), tuple(runs)), settings, truth)
     row, with_decoys = result.curve.iloc[0], result.repeats["true_fdr"].mean()
     published_fdr, published_bias = PUBLISHED.get((linker, synthesiser), (None, None))
@@ -68,8 +68,8 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--linkers", nargs="+", choices=REPEATS, default=list(REPEATS))
     parser.add_argument("--synthesisers", nargs="+", default=["synthpop", "r-arf", "cart"])
-    parser.add_argument("--cache", type=Path)
+    parser.add_argument("--cache", type=Path, required=True)
     arguments = parser.parse_args()
-    memory = Memory(arguments.cache, verbose=0)
-    rows = [replicate(linker, name, memory) for linker in arguments.linkers for name in arguments.synthesisers]
+    arguments.cache.mkdir(parents=True, exist_ok=True)
+    rows = [replicate(linker, name, arguments.cache) for linker in arguments.linkers for name in arguments.synthesisers]
     print(pd.DataFrame(rows).to_string(index=False, float_format="{:.3f}".format))
