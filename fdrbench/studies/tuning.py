@@ -81,21 +81,24 @@ class Tuning(Findings):
 @dataclass(frozen=True)
 class _Candidate:
     outcome: Outcome
-    #: The row of its scan with the most links that meets the target.
-    row: pd.Series | None
+    #: The row of its scan that it stands on, if any meets the target.
+    row: pd.Series | None = None
+    sound: bool = False
 
     @classmethod
     def within(cls, outcome: Outcome, max_fdr: float, lowest: float = -float("inf")) -> "_Candidate":
-        result = outcome.result
-        return cls(
-            outcome, result and replace(result, scan=result.scan[result.scan["threshold"] >= lowest]).choose(max_fdr)
-        )
+        """The most links that meet the target with a sound estimate or, failing that, with a doubtful one."""
+        if (result := outcome.result) is None:
+            return cls(outcome)
+        meeting = result.scan[(result.scan["threshold"] >= lowest) & (result.scan["fdr_high"] <= max_fdr)]
+        for _, row in meeting.iterrows():
+            if result.diagnose(row).level == "sound":
+                return cls(outcome, row, sound=True)
+        return cls(outcome, meeting.iloc[0] if len(meeting) else None)
 
     def merit(self, allowance: float = 1) -> tuple[bool, float]:
         """Sound estimates rank first, or the search would favour the linkers whose false links the decoys miss."""
-        if self.row is None:
-            return False, -1
-        return self.row["verdict"] == "sound", allowance * tidy.true_links(self.row)
+        return self.sound, -1 if self.row is None else allowance * tidy.true_links(self.row)
 
 
 def tune(
