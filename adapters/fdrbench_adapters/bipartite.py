@@ -3,7 +3,7 @@
 from fdrbench.arrays import Floats
 from fdrbench.matching.beliefs import fit_beliefs
 from fdrbench.matching.comparer import Comparison
-from fdrbench.matching.model import Model
+from fdrbench.matching.model import Model, fit_model
 from fdrbench_adapters.fs import FellegiSunter
 
 
@@ -11,5 +11,5 @@ class Bipartite(FellegiSunter):
     """Posterior probabilities under the one-to-one constraint, on the comparisons of fs."""
 
     def _fit(self, comparison: Comparison) -> tuple[Model, Floats]:
-        model, beliefs = fit_beliefs(comparison, self.options.term_frequencies)
+        model, beliefs = fit_beliefs(comparison, fit_model(comparison), self.options.term_frequencies)
         return model, beliefs.probability

@@ -41,7 +41,7 @@ def estimate(
     decoys: dict[str, Any],
     thresholds: Annotated[str | None, typer.Option(help="The curve's thresholds, as in 0.5,0.9.")] = None,
     precision: Annotated[
-        float | None, typer.Option(help="Add repeats until the decoys' noise is within this share of the FDR.")
+        float | None, typer.Option(help="Add repeats until the interval's half-width is this share of the FDR.")
     ] = None,
     workers: Workers = 1,
     reading: Any,

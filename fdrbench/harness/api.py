@@ -6,10 +6,10 @@ from typing import Any
 import pandas as pd
 
 from fdrbench.fields import FieldsLike
-from fdrbench.harness.assess import assess
+from fdrbench.harness.assess import assess, more_repeats_help
 from fdrbench.harness.configuration import ConfigurationLike, configured
 from fdrbench.harness.linking import Linking
-from fdrbench.harness.settings import Settings
+from fdrbench.harness.settings import MOST_REPEATS, Settings
 from fdrbench.harness.trial import Runner
 from fdrbench.inputs.files import Files, load_files
 from fdrbench.inputs.read import Source
@@ -80,7 +80,11 @@ def estimate_files(files: Files, truth: Truth | None, settings: Settings, progre
     runner = Runner(files, settings, progress)
     settings = settings.model_copy(update={"one_to_one": runner.linking.one_to_one})
     trial = runner.extend(runner.start(), settings.repeats)
-    return assess(trial, settings, truth, runner.comparer)
+    result = assess(trial, settings, truth, runner.comparer)
+    while more_repeats_help(result):
+        trial = runner.extend(trial, min(2 * len(trial.runs), MOST_REPEATS))
+        result = assess(trial, settings, truth, runner.comparer)
+    return result
 
 
 def link(

@@ -1,6 +1,7 @@
 """From a trial to a result."""
 
 import platform
+from dataclasses import asdict
 from importlib.metadata import version
 from typing import Any
 
@@ -8,110 +9,111 @@ import numpy as np
 import pandas as pd
 
 from fdrbench.arrays import Floats, at_or_above, ratio
-from fdrbench.harness.settings import Settings
+from fdrbench.estimator.false_links import FalseLinks, estimate_false_links
+from fdrbench.estimator.realism import separation
+from fdrbench.estimator.reference import Reference
+from fdrbench.harness.counts import count_links
+from fdrbench.harness.settings import MOST_REPEATS, Settings
 from fdrbench.harness.trial import Trial
+from fdrbench.inputs.files import Files
 from fdrbench.inputs.truth import Truth
 from fdrbench.matching.comparer import Comparer
 from fdrbench.results.result import Result
-from fdrbench.stats import published
+from fdrbench.results.verdict import judge, relative_half_width
 from fdrbench.stats.balance import standardised_differences
 from fdrbench.stats.thresholds import default_thresholds, scan_thresholds
 
+_PACKAGES = ("fdrbench", "numpy", "pandas", "scipy", "numba", "rapidfuzz")
+_FIRST_COLUMNS = ["threshold", "links", "fdr", "fdr_low", "fdr_high", "fdr_ratio", "fdr_combined", "fdr_model"]
+# Once the decoys' noise is this small a part of the interval, doubling the repeats narrows it by under 2%.
+_NEGLIGIBLE_NOISE = 0.25
+
 
 def assess(trial: Trial, settings: Settings, truth: Truth | None = None, comparer: Comparer | None = None) -> Result:
+    """Estimate the FDR from what a linker returned. `comparer` offers comparisons that were already made."""
     files, base = trial.files, trial.base.best_first()
-    size = len(files.large)
-    share = len(trial.draws[0].records) / size
-    n = len(trial.runs)
-    decoys = pd.concat(
-        [
-            pd.DataFrame({"repeat": r, "row": run.small, "score": run.score, "false_links": 1 / share})[
-                run.large >= size
-            ]
-            for r, run in enumerate(trial.runs)
-        ],
-        ignore_index=True,
-    )
+    decoys = pd.concat([draw.records for draw in trial.draws], ignore_index=True)
+    donors = [draw.donors for draw in trial.draws if draw.donors is not None]
+    comparer = comparer or Comparer(files.small, files.fields)
+    reference = Reference(comparer, files.large, decoys, np.concatenate(donors) if donors else None)
+    scan = scan_thresholds(base.score)
+    sizes = len(files.large), len(trial.draws[0].records)
+    false = estimate_false_links(reference, base, trial.runs, sizes, scan)
+    diagnostics = {
+        "separation": separation(files.large, decoys),
+        "copying": reference.resemblance.copying,
+        "duplicates": dict(zip("ab", files.orient(*reference.duplicates), strict=True)),
+        "overlap": reference.model.matches,
+        "precision": settings.precision,
+    }
 
-    def table(t: Floats) -> tuple[pd.DataFrame, pd.DataFrame]:
-        D = np.array([at_or_above(run.score[run.large >= size], t) for run in trial.runs])
-        R = np.array([at_or_above(run.score[run.large < size], t) for run in trial.runs])
-        links = at_or_above(base.score, t)
-        d, r = D.sum(0), R.sum(0)
-        fdr = np.minimum(ratio(d / share / n, links), 1)
-        half = ratio(2 * np.sqrt((d + 1) / (share * n) ** 2 + d / share / n), links) + 0.2 * fdr
-        curve = pd.DataFrame(
-            {
-                "threshold": t,
-                "links": links.astype(np.int64),
-                "fdr": fdr,
-                "fdr_low": np.clip(fdr - half, 0, 1),
-                "fdr_high": np.clip(fdr + half, 0, 1),
-                "fdr_ratio": published.fdr_ratio(d, r, share),
-                "fdr_combined": published.fdr_combined(d, r, share),
-                "fdr_model": published.fdr_model(base.score, t) if trial.scale == "probability" else np.nan,
-                "decoy_links": d.astype(np.int64),
-                "condition_2": published.condition_2(d, r, share),
-                "verdict": "sound",
-            }
-        )
-        repeats = pd.DataFrame(
-            {
-                "repeat": np.repeat(np.arange(n), len(t)),
-                "threshold": np.tile(t, n),
-                "real_links": R.ravel().astype(np.int64),
-                "decoy_links": D.ravel().astype(np.int64),
-                "fdr": ratio(D / share, links).ravel(),
-                "fdr_ratio": published.fdr_ratio(D, R, share).ravel(),
-                "fdr_combined": published.fdr_combined(D, R, share).ravel(),
-            }
-        )
-        if truth is not None:
-
-            def false(links: Any) -> Floats:
-                links = links[links.large < size]
-                return at_or_above(links.score[~truth.holds(*files.orient(links.small, links.large))], t)
-
-            F, fb = np.array([false(run) for run in trial.runs]), false(base)
-            pairs = len(files.a) * len(files.b)
-            curve = curve.assign(
-                true_fdr=ratio(fb, links),
-                true_recall=(links - fb) / max(len(truth), 1),
-                bias=fdr - ratio(fb, links),
-                condition_3=published.condition_3(d, F.sum(0), share, pairs * n),
-                labelled_links=links.astype(np.int64),
-            )
-            repeats = repeats.assign(
-                true_fdr=ratio(F, R).ravel(), condition_3=published.condition_3(D, F, share, pairs).ravel()
-            )
-        return curve, repeats
-
-    thresholds = np.unique(settings.thresholds or default_thresholds(base.score, trial.scale == "probability"))
-    curve, repeats = table(thresholds)
-    scan = table(scan_thresholds(base.score))[0]
+    shown = np.unique(settings.thresholds or default_thresholds(base.score, trial.scale == "probability"))
+    thresholds = np.union1d(scan, shown)
+    table, repeats = _tables(trial, false, thresholds, truth, diagnostics)
+    curve, scanned = (table[np.isin(thresholds, part)].reset_index(drop=True) for part in (shown, scan))
     links = files.links_table(base, trial.scale)
-    links["q_value"] = np.minimum.accumulate(scan["fdr"].to_numpy())[
-        np.searchsorted(scan["threshold"], base.score, side="right") - 1
-    ]
-    links["false_probability"] = links["q_value"]
-    summary: dict[str, Any] = {
+    lowest_so_far = np.minimum.accumulate(scanned["fdr"].to_numpy())
+    links["q_value"] = lowest_so_far[np.searchsorted(scan, base.score, side="right") - 1]
+    links["false_probability"] = false.links["false"]
+    repeats = repeats[repeats["threshold"].isin(shown)].reset_index(drop=True)
+    result = Result(curve, scanned, links, repeats, false.decoy_links, _summary(trial, settings, diagnostics))
+    diagnostics |= {"verdict": result.verdict.level, "checks": [asdict(check) for check in result.verdict.checks]}
+    result.summary["linked"] = _linked(trial.files, links.iloc[: int(result.headline["links"])])
+    return result
+
+
+def more_repeats_help(result: Result) -> bool:
+    """Whether the headline misses the precision that was asked for, through noise that repeats can remove."""
+    row, settings = result.headline, result.summary["settings"]
+    if not (settings["precision"] and row["links"] and settings["repeats"] < MOST_REPEATS):
+        return False
+    noisy = 2 * 1.96 * row["decoy_error"] > _NEGLIGIBLE_NOISE * (row["fdr_high"] - row["fdr_low"])
+    # By 16 decoys for each real record, the real records' own noise is nearly all that is left.
+    room = settings["repeats"] * settings["decoy_ratio"] < 16
+    return bool(noisy and room and relative_half_width(row) > settings["precision"])
+
+
+def _tables(
+    trial: Trial, false: FalseLinks, thresholds: Floats, truth: Truth | None, diagnostics: dict[str, Any]
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The curve's columns at these thresholds, and each repeat's."""
+    links = at_or_above(trial.base.score, thresholds)
+    counts = count_links(trial, thresholds, truth)
+    table = false.at(thresholds).assign(threshold=thresholds, links=links.astype(np.int64)).join(counts.curve)
+    table = table[[*_FIRST_COLUMNS, *table.columns.drop(_FIRST_COLUMNS)]]
+    table["verdict"] = [judge(row, diagnostics).level for row in table.to_dict("records")]
+    if truth is not None:
+        table["bias"] = table["fdr"] - table["true_fdr"]
+
+    repeat, _, score, stands_for = (false.decoy_links[name].to_numpy() for name in false.decoy_links)
+    numbers = np.arange(len(trial.runs))
+    own = np.array(
+        [ratio(at_or_above(score[repeat == n], thresholds, stands_for[repeat == n]), links) for n in numbers]
+    )
+    # Each repeat's figure is the estimate, moved by how far that repeat's decoys stray from the average.
+    columns = counts.repeats | {"fdr": table["fdr"].to_numpy() + own - own.mean(axis=0)}
+    index = {"repeat": np.repeat(numbers, len(thresholds)), "threshold": np.tile(thresholds, len(numbers))}
+    return table, pd.DataFrame(index | {name: values.ravel() for name, values in columns.items()})
+
+
+def _linked(files: Files, links: pd.DataFrame) -> dict[str, Any]:
+    """How many of each file's records these links use, and how they differ from the rest."""
+    sides = {}
+    for side, records in (("a", files.a), ("b", files.b)):
+        linked = np.bincount(links[f"{side}_row"], minlength=len(records)) > 0
+        sides[side] = {"records": int(linked.sum()), "differences": standardised_differences(records, linked, ~linked)}
+    return sides
+
+
+def _summary(trial: Trial, settings: Settings, diagnostics: dict[str, Any]) -> dict[str, Any]:
+    files = trial.files
+    return {
         "scale": trial.scale,
-        "settings": {"fields": list(map(str, files.fields))} | settings.describe() | {"repeats": n},
-        "versions": {"python": platform.python_version()}
-        | {name: version(name) for name in ("fdrbench", "numpy", "pandas")},
+        "settings": {"fields": list(map(str, files.fields))} | settings.describe() | {"repeats": len(trial.runs)},
+        "versions": {"python": platform.python_version()} | {name: version(name) for name in _PACKAGES},
         "inputs": files.describe(),
         "decoys": {"file": files.orient("a", "b")[1], "per_repeat": len(trial.draws[0].records)},
         "model": trial.model,
         "link_seconds": trial.seconds,
-        "diagnostics": {},
+        "diagnostics": diagnostics,
     }
-    result = Result(curve, scan, links, repeats, decoys, summary)
-    kept = links.iloc[: int(result.headline["links"])]
-    summary["linked"] = {}
-    for side, frame in (("a", files.a), ("b", files.b)):
-        linked = np.bincount(kept[f"{side}_row"], minlength=len(frame)) > 0
-        summary["linked"][side] = {
-            "records": int(linked.sum()),
-            "differences": standardised_differences(frame, linked, ~linked),
-        }
-    return result

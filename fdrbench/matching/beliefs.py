@@ -14,7 +14,6 @@ from fdrbench.matching.counts import level_totals
 from fdrbench.matching.model import (
     PRIOR_MATCHES,
     Model,
-    fit_model,
     likelihood_ratios,
     maximise,
     starting_m,
@@ -58,9 +57,11 @@ def pairing_odds(comparison: Comparison, matches: float) -> float:
     return matches / ((comparison.small.records - matches + 1) * (comparison.large.records - matches + 1))
 
 
-def fit_beliefs(comparison: Comparison, term_frequencies: bool = True) -> tuple[Model, Beliefs]:
-    """Refit the Fellegi-Sunter model by EM under the one-to-one constraint."""
-    model, beliefs = fit_model(comparison), None
+def fit_beliefs(
+    comparison: Comparison, model: Model, term_frequencies: bool = True, discount: Floats | float = 1.0
+) -> tuple[Model, Beliefs]:
+    """Refit a model by EM under the one-to-one constraint. `discount` divides each candidate's odds."""
+    beliefs = None
     frequencies = value_frequencies(comparison) if term_frequencies else None
     rows = comparison.small_row.astype(np.int64), comparison.large_row
     counts = comparison.small.counts, comparison.large.counts
@@ -69,7 +70,7 @@ def fit_beliefs(comparison: Comparison, term_frequencies: bool = True) -> tuple[
     prior = starting_m(model.fields) * (most if model.restrained else PRIOR_MATCHES)
     model = replace(model, matches=min(model.matches, 0.8 * most), iterations=0, converged=False)
     while not model.converged and model.iterations < _MOST_ROUNDS:
-        odds = likelihood_ratios(comparison, model, frequencies) * pairing_odds(comparison, model.matches)
+        odds = likelihood_ratios(comparison, model, frequencies) * pairing_odds(comparison, model.matches) / discount
         beliefs = propagate(rows, counts, odds, _SWEEPS_PER_ROUND, beliefs)
         matched = np.bincount(pattern, beliefs.probability * comparison.copies).astype(np.float64)
         m, u = maximise(patterns, matched, totals, prior)
@@ -77,7 +78,7 @@ def fit_beliefs(comparison: Comparison, term_frequencies: bool = True) -> tuple[
         model = replace(
             model, m=m, u=u, matches=matched.sum(), iterations=model.iterations + 1, converged=bool(change < _TOLERANCE)
         )
-    odds = likelihood_ratios(comparison, model, frequencies) * pairing_odds(comparison, model.matches)
+    odds = likelihood_ratios(comparison, model, frequencies) * pairing_odds(comparison, model.matches) / discount
     return model, propagate(rows, counts, odds, 5 * _SWEEPS_PER_ROUND, beliefs)
 
 

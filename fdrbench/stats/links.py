@@ -1,5 +1,6 @@
 """One linkage's output, in the form that the statistics use."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +15,11 @@ class Links:
     small: Ints
     large: Ints
     score: Floats
+
+    @classmethod
+    def join(cls, parts: Sequence["Links"]) -> "Links":
+        """The links of several runs, one after another."""
+        return cls(*(np.concatenate([getattr(part, name) for part in parts]) for name in ("small", "large", "score")))
 
     def __len__(self) -> int:
         return len(self.score)

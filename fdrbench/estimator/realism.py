@@ -1,0 +1,25 @@
+"""Whether decoys can be told from real records."""
+
+import numpy as np
+import pandas as pd
+
+from fdrbench.arrays import value_ranks
+from fdrbench.estimator.resemblance import sample_rows
+from fdrbench.stats.trees import Tree
+
+_MOST_ROWS = 5000
+_LEAF_SIZE = 25
+
+
+def separation(real: pd.DataFrame, decoys: pd.DataFrame) -> float:
+    """A tree's AUC on records that it has not seen, less its sampling noise. 0.5 means that they look alike."""
+    size = min(len(real), len(decoys), _MOST_ROWS)
+    if size < 4 * _LEAF_SIZE:
+        return 0.5
+    features = value_ranks(pd.concat([side.iloc[sample_rows(len(side), size)] for side in (real, decoys)]))
+    fake, training = np.repeat([0, 1], size), np.arange(2 * size) % 2 == 0
+    tree = Tree.grow(features, [fake], np.flatnonzero(training), _LEAF_SIZE)
+    leaf = tree.neighbourhoods(features, np.ones(2 * size, np.int64))[0]
+    shares = np.bincount(leaf, fake * training) / np.maximum(np.bincount(leaf, training), 1)
+    ranks, tested = pd.Series(shares[leaf[~training]]).rank(pct=True), fake[~training] == 1
+    return float(max(0.5 + ranks[tested].mean() - ranks[~tested].mean() - np.sqrt(1 / (3 * size)), 0.5))

@@ -1,0 +1,91 @@
+"""The reference model: what else might explain a link, whichever linker made it.
+
+Decoys behave like records that have no partner, so they measure only false links to such records. The
+model supplies the rest: links to a record that belongs to someone else, to a relative, or to a duplicate.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from fdrbench.arrays import Floats, Ints, row_keys
+from fdrbench.estimator.neighbours import find_pairs, match_chances
+from fdrbench.estimator.resemblance import Resemblance
+from fdrbench.matching.beliefs import fit_beliefs, pairing_odds
+from fdrbench.matching.comparer import Comparer, Comparison
+from fdrbench.matching.model import Model, fit_model, likelihood_ratios, value_frequencies
+
+
+@dataclass(frozen=True)
+class Explanations:
+    """Each pair's chances of being `true`, of being a `chance` likeness, and of being false in some `other` way."""
+
+    true: Floats
+    #: The large file's record has no partner and is no relative: the case that decoys imitate.
+    chance: Floats
+    other: Floats
+    #: The part of `other` that is due to relatives, and the part of `true` that is due to duplicates.
+    kin: Floats
+    duplicate: Floats
+
+
+class Reference:
+    """A one-to-one Fellegi-Sunter model of the real files."""
+
+    def __init__(self, comparer: Comparer, large: pd.DataFrame, decoys: pd.DataFrame, donors: Ints | None) -> None:
+        self._comparer = comparer
+        self._comparison = comparison = comparer.compare(large)
+        self._frequencies = value_frequencies(comparison)
+        self._start = fit_model(comparison)
+        self.resemblance = Resemblance(large, decoys, donors, self._start, comparer.parents)
+        #: The share of duplicates in the small file and in the large.
+        self.duplicates = [self.resemblance.duplicate_share(rows) for rows in (comparison.small, comparison.large)]
+        self.model, self._beliefs = fit_beliefs(comparison, self._start, discount=self._kinship(comparison))
+        taken = self._beliefs.probability * comparison.small.counts[comparison.small_row]
+        self._single = np.clip(1 - np.bincount(comparison.large_row, taken, len(comparison.large)), 1e-12, 1)
+
+    @property
+    def unmatched(self) -> float:
+        """How many records of the large file have no partner."""
+        return float(self._single @ self._comparison.large.counts)
+
+    def explain(self, small: Ints, large: Ints) -> tuple[Ints, Explanations]:
+        """Each pair of records' position among the distinct pairs of rows, and those pairs' explanations."""
+        comparison = self._comparison
+        which, keys = pd.factorize(comparison.small.of_record[small] << 32 | comparison.large.of_record[large])
+        small_row, large_row = (keys >> 32).astype(np.int32), keys & 0xFFFFFFFF
+        levels = self._comparer.levels(small_row, comparison.large.codes, large_row)
+        pairs = replace(
+            comparison, small_row=small_row, large_row=large_row, levels=levels, pattern_keys=row_keys(levels)
+        )
+        kinship = self._kinship(pairs)
+        ratios = self._ratios(pairs, self.model) / kinship
+        small_single, large_single = self._beliefs.unmatched[small_row], self._single[large_row]
+
+        # A linker may find pairs that the model never looked at. They need both records to be free.
+        candidate = find_pairs(comparison, small_row, large_row)
+        odds = ratios * pairing_odds(comparison, self.model.matches) * small_single * large_single
+        true = np.where(candidate >= 0, np.append(self._beliefs.probability, 0)[candidate], odds / (1 + odds))
+        single = np.where(candidate >= 0, large_single, large_single * (1 - true))
+        taken = np.clip(1 - true - single, 0, 1)
+
+        # If one record already has a partner, this pair is true all the same when the two are duplicates.
+        small_taken = np.clip(1 - small_single / np.maximum(1 - true, 1e-12), 0, 1)
+        in_small, in_large = (
+            1 - 1 / (1 + share * ratios / rows.records)
+            for share, rows in zip(self.duplicates, (comparison.small, comparison.large), strict=True)
+        )
+        duplicate = taken * in_small + single * small_taken * in_large
+        taken, single = taken * (1 - in_small), single * (1 - small_taken * in_large)
+        kin = single - single / kinship
+        return which, Explanations(np.maximum(true + duplicate, 1e-15), single - kin, taken + kin, kin, duplicate)
+
+    def _kinship(self, pairs: Comparison) -> Floats:
+        """How many times commoner each pair's likeness is between two different people than chance makes it."""
+        pattern, levels = pairs.patterns
+        rates = self.resemblance.kin_rates(levels) / match_chances(self._start, levels)
+        return 1 + self._ratios(pairs, self._start) * rates[pattern] / pairs.large.records
+
+    def _ratios(self, pairs: Comparison, model: Model) -> Floats:
+        return likelihood_ratios(pairs, model, self._frequencies)

@@ -1,0 +1,119 @@
+"""What the large file's own records say about decoys, relatives and duplicates."""
+
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from fdrbench.arrays import Array, Floats, Ints, row_keys
+from fdrbench.estimator.neighbours import Neighbours, match_chances
+from fdrbench.matching.comparer import Comparer
+from fdrbench.matching.levels import EQUAL
+from fdrbench.matching.model import Model
+from fdrbench.matching.rows import Rows
+
+_MOST_SAMPLED = 30_000
+_CLOSENESS_CUTS = 10.0 ** np.array([-2, -1.5, -1, -0.5, 0, 0.5, 1, 1.5, 2, 3])
+# Copying is left alone below the first share of decoys, and corrected in full above the second.
+_COPYING_RANGE = (0.04, 0.10)
+# Real records must resemble each other this many times as often as decoys do before the excess counts.
+_MARGIN = 1.5
+
+
+class Resemblance:
+    """Samples of real records and of decoys, each compared with the large file."""
+
+    def __init__(
+        self, large: pd.DataFrame, decoys: pd.DataFrame, donors: Ints | None, model: Model, parents: Ints
+    ) -> None:
+        self._decoys, self._model = decoys, model
+        self._comparer = Comparer(large, model.fields)
+        self._comparer.parents = parents
+        self._real = Neighbours.find(self._comparer, large.iloc[sample_rows(len(large))], model, real=True)
+        sampled = sample_rows(len(decoys))
+        self._fake = Neighbours.find(self._comparer, decoys.iloc[sampled], model, real=False)
+        self._donors = None if donors is None else donors[sampled]
+
+    @property
+    def copying(self) -> float:
+        """The share of decoys that are near-copies of some real record, beyond what chance explains."""
+        return float(self._surplus[_CLOSENESS_CUTS >= 1].max())
+
+    def weights(self, decoys: Ints) -> Floats:
+        """How much each of these decoys counts: less if it is a near-copy, and the others more."""
+        if self._surplus.max() <= _COPYING_RANGE[0] or len(decoys) == 0:
+            return np.ones(len(decoys))
+        which, distinct = pd.factorize(decoys)
+        return self._weigh(Neighbours.find(self._comparer, self._decoys.iloc[distinct], self._model, False))[which]
+
+    def duplicate_share(self, rows: Rows) -> float:
+        """The share of a file's records that seem to repeat another's person.
+
+        Duplication strikes rare records as often as common ones, and chance does not, so only the rarer
+        half of the file is looked at.
+        """
+        rarity = _log_frequency(rows, rows.codes)
+        rare = rarity <= np.median(rarity[rows.of_record])
+        twinned = np.average(rows.counts[rare] > 1, weights=rows.counts[rare])
+        excess = twinned - _MARGIN * self._chance_of_twin - 2 * np.sqrt(2 * twinned / rows.counts[rare].sum())
+        return float(np.clip(excess / self._model.m[:, EQUAL].prod(), 0, 1))
+
+    def kin_rates(self, levels: Array) -> Floats:
+        """How many look-alikes with each pattern a real record has, beyond what decoys and duplicates explain."""
+        return self._kin.reindex(row_keys(levels), fill_value=0.0).to_numpy()
+
+    @cached_property
+    def _kin(self) -> pd.Series:
+        model, size = self._model, self._real.comparison.large.records
+        real = self._real.excess_rates(model, np.ones(size))
+        fake = self._fake.excess_rates(model, self._weigh(self._fake), self._donors).reindex(real.index, fill_value=0)
+        copies = self.duplicate_share(self._comparer.rows) * match_chances(model, self._real.comparison.patterns[1])
+        return (real - _MARGIN * fake - 2 * np.sqrt(2 * real / size) - copies).clip(lower=0)
+
+    @cached_property
+    def _chance_of_twin(self) -> float:
+        file, decoys = self._comparer.rows, self._fake.comparison.large
+        cut = np.median(_log_frequency(file, file.codes)[file.of_record])
+        weights = self._weigh(self._fake) * (_log_frequency(file, decoys.codes) <= cut)[decoys.of_record]
+        return float(weights[self._fake.twins > 0].sum() / max(weights.sum(), 1))
+
+    @cached_property
+    def _strata(self) -> list[Ints]:
+        return [np.bincount(_stratum(side), minlength=len(_CLOSENESS_CUTS) + 1) for side in (self._real, self._fake)]
+
+    @cached_property
+    def _surplus(self) -> Floats:
+        """At each cut, the share of decoys above it less that of real records, beyond sampling noise."""
+        real, fake = self._strata
+        gap = np.cumsum(real / real.sum() - fake / fake.sum())[:-1]
+        return np.maximum(gap - np.sqrt(0.5 / real.sum() + 0.5 / fake.sum()), 0)
+
+    def _weigh(self, decoys: Neighbours) -> Floats:
+        strength = np.interp(self._surplus.max(), _COPYING_RANGE, (0, 1))
+        if strength == 0:
+            return np.ones(decoys.comparison.large.records)
+        from scipy.optimize import isotonic_regression
+
+        real, fake = self._strata
+        ratios = (real * fake.sum() / real.sum() + 0.5) / (fake + 0.5)
+        # Weights only fall with closeness: a surplus of close real records is kin or duplicates, not copying.
+        falling = isotonic_regression(ratios, weights=fake + 0.5, increasing=False).x
+        return (1 + strength * (falling - 1))[_stratum(decoys)]
+
+
+def sample_rows(size: int, most: int = _MOST_SAMPLED) -> Ints:
+    """Every row of a small table, or a fixed random sample of a large one."""
+    return np.arange(size) if size <= most else np.sort(np.random.default_rng(0).choice(size, most, replace=False))
+
+
+def _stratum(neighbours: Neighbours) -> Ints:
+    return np.searchsorted(_CLOSENESS_CUTS, neighbours.closeness)
+
+
+def _log_frequency(file: Rows, codes: Ints) -> Floats:
+    """How common each row of codes would be in the file if its fields were independent."""
+    total = np.zeros(len(codes))
+    for k, column in enumerate(codes.T):
+        logs = np.log(np.maximum(file.value_counts(k, int(column.max()) + 1), 1) / file.records)
+        total += np.where(column > 0, logs[column], 0)
+    return total
