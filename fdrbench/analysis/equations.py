@@ -8,7 +8,7 @@ This is Chambers' correction. Weighting each link by 1 - q, as Lahiri and Larsen
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy import sparse
+from scipy import linalg, sparse
 from scipy.special import expit
 
 from fdrbench.arrays import Array, Bools, Floats, Ints
@@ -62,10 +62,9 @@ def _solve(pairs: Pairs, weights: Floats, logistic: bool) -> Floats:
     for _ in range(_MOST_STEPS):
         residuals, information = _linearised(pairs, weights, coefficients, logistic)
         try:
-            np.linalg.cholesky(information)
-        except np.linalg.LinAlgError:
+            step = linalg.cho_solve(linalg.cho_factor(information), pairs.design.T @ residuals)
+        except (linalg.LinAlgError, ValueError):
             break
-        step = np.linalg.solve(information, pairs.design.T @ residuals)
         coefficients += step
         if not logistic or np.abs(pairs.design @ step).max() < 1e-8:
             return coefficients
@@ -82,7 +81,7 @@ def _linearised(pairs: Pairs, weights: Floats, coefficients: Floats, logistic: b
 def _standard_errors(pairs: Pairs, weights: Floats, coefficients: Floats, logistic: bool) -> Floats:
     """Sandwich errors, clustered both ways, because rows that share a record of either file are related."""
     residuals, information = _linearised(pairs, weights, coefficients, logistic)
-    influence = (pairs.design * residuals[:, None]) @ np.linalg.inv(information)
+    influence = (pairs.design * residuals[:, None]) @ np.linalg.pinv(information)
     rows = np.arange(len(influence))
     by_a, by_b, by_row = (
         ((sparse.coo_array((np.ones(len(rows)), (cluster, rows))) @ influence) ** 2).sum(axis=0)
