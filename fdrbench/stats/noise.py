@@ -35,20 +35,13 @@ Interval = tuple[float, float, float]
 def paired_difference(first: Interval, second: Interval, correlation: float) -> Interval:
     """The difference of two correlated estimates, each given as (estimate, low, high), in the same form.
 
-    The sides of their own intervals are added as standard deviations would be. That keeps all the error that
-    those intervals allow for, where the spread over repeats would show only the decoys' noise.
+    Their own intervals are added as standard deviations would be. That keeps all the error that those
+    intervals allow for, where the spread over repeats would show only the decoys' noise.
 
-    >>> paired_difference((10, 7, 14), (4, 1, 8), correlation=0)
+    >>> paired_difference((10, 7, 13), (4, 1, 9), correlation=0)
     (6, 1.0, 11.0)
     """
-
-    def joint(one: float, other: float) -> float:
-        return math.sqrt((one - other) ** 2 + 2 * max(1 - correlation, 0) * max(one * other, 0))
-
-    (one, one_low, one_high), (other, other_low, other_high) = first, second
-    difference = one - other
-    return (
-        difference,
-        difference - joint(one - one_low, other_high - other),
-        difference + joint(one_high - one, other - other_low),
-    )
+    one, other = ((high - low) / 2 for _, low, high in (first, second))
+    reach = math.sqrt((one - other) ** 2 + 2 * max(1 - correlation, 0) * one * other)
+    difference = first[0] - second[0]
+    return difference, difference - reach, difference + reach
