@@ -8,10 +8,10 @@ It holds decoys made from the survey's records, so keep it outside the repositor
 
 import argparse
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 import joblib
-import pandas as pd
 from real_data import SHIW_AREAS, SHIW_FIELDS, shiw
 
 from fdrbench.harness.assess import assess
@@ -25,11 +25,14 @@ THRESHOLD = 0.5
 REPEATS = {"fastlink": 5, "brl": 3}
 # The true FDR and the bias of fdr_ratio on the authors' slides.
 PUBLISHED = {
-    ("fastlink", "synthpop"): (0.727, 0.002),
-    ("fastlink", "r-arf"): (0.727, -0.014),
-    ("brl", "synthpop"): (0.222, -0.001),
-    ("brl", "r-arf"): (0.218, -0.049),
+    ("fastlink", "synthpop"): ("0.727", "+0.002"),
+    ("fastlink", "r-arf"): ("0.727", "-0.014"),
+    ("brl", "synthpop"): ("0.222", "-0.001"),
+    ("brl", "r-arf"): ("0.218", "-0.049"),
 }
+HEADINGS = """\
+| Linker, decoys | Published FDR | Here | Published bias | Here | Links | True FDR | `fdr` (95%) | `fdr_model` |
+|---|---|---|---|---|---|---|---|---|"""
 
 
 def cached(path, compute):
@@ -52,16 +55,18 @@ def replicate(linker, synthesiser, cache):
         runs.append(cached(cache / f"{linker}-{synthesiser}-{repeat}", partial(linking.run, draws[-1])))
     result = assess(Trial(files, "probability", base, tuple(draws), tuple(runs)), settings, truth)
     row, with_decoys = result.curve.iloc[0], result.repeats["true_fdr"].mean()
-    published_fdr, published_bias = PUBLISHED.get((linker, synthesiser), (None, None))
-    return {
-        "linker": linker,
-        "decoys": synthesiser,
-        "published_fdr": published_fdr,
-        "true_with_decoys": with_decoys,
-        "published_bias": published_bias,
-        "ratio_bias": row["fdr_ratio"] - with_decoys,
-        **row[["links", "true_fdr", "fdr", "fdr_low", "fdr_high", "fdr_model", "verdict"]],
-    }
+    published_fdr, published_bias = PUBLISHED.get((linker, synthesiser), ("", ""))
+    return [
+        f"`{linker}`, `{synthesiser}`",
+        published_fdr,
+        f"{with_decoys:.3f}",
+        published_bias,
+        f"{row['fdr_ratio'] - with_decoys:+.3f}",
+        f"{row['links']:,}",
+        f"{row['true_fdr']:.3f}",
+        f"{row['fdr']:.3f} ({row['fdr_low']:.3f} to {row['fdr_high']:.3f})",
+        f"{row['fdr_model']:.3f}",
+    ]
 
 
 if __name__ == "__main__":
@@ -71,5 +76,6 @@ if __name__ == "__main__":
     parser.add_argument("--cache", type=Path, required=True)
     arguments = parser.parse_args()
     arguments.cache.mkdir(parents=True, exist_ok=True)
-    rows = [replicate(linker, name, arguments.cache) for linker in arguments.linkers for name in arguments.synthesisers]
-    print(pd.DataFrame(rows).to_string(index=False, float_format="{:.3f}".format))
+    print(HEADINGS)
+    for linker, synthesiser in product(arguments.linkers, arguments.synthesisers):
+        print("|", " | ".join(replicate(linker, synthesiser, arguments.cache)), "|", flush=True)
