@@ -40,3 +40,9 @@ LINKERS = {
     "unique match": ("rules", {"linker": unique_match}),
     "stepwise": ("rules", {"linker": stepwise}),
 }
+
+#: Wrapped tools take seconds for each linkage, so they meet only the smaller data sets.
+WRAPPED = {
+    "splink": ("splink", {"linker": "splink"}),
+    "recordlinkage": ("recordlinkage", {"linker": "recordlinkage"}),
+}

@@ -8,6 +8,8 @@ from fdrbench.arrays import Floats, ratio
 # The estimator's own error: a share of the estimate, and a share of what the decoys changed in the model's figure.
 _OWN_ERROR = 0.06
 _OF_CORRECTION = 0.45
+# Some duplicates pass for different people, in proportion to those that were recognised.
+_OF_DUPLICATES = 0.15
 
 
 def interval(
@@ -22,7 +24,7 @@ def interval(
     room = np.sqrt(np.clip(1 - np.nan_to_num(ratio(false, links)), 0, 1))
     variance = noise + (_OWN_ERROR * false * room) ** 2 + (_OF_CORRECTION * (false - reference)) ** 2 + 0.25
     unit = max(unit, 1.0)
-    low = _quantile(false + 1e-9, variance, 0.025)
+    low = _quantile(false + 1e-9, variance + (_OF_DUPLICATES * duplicates) ** 2, 0.025)
     return np.minimum(np.floor(low), false), _quantile(false + unit, variance + unit**2, 0.975) + duplicates
 
 

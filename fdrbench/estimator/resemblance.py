@@ -55,8 +55,9 @@ class Resemblance:
         rarity = _log_frequency(rows, rows.codes)
         rare = rarity <= np.median(rarity[rows.of_record])
         twinned = np.average(rows.counts[rare] > 1, weights=rows.counts[rare])
-        excess = twinned - _MARGIN * self._chance_of_twin - 2 * np.sqrt(2 * twinned / rows.counts[rare].sum())
-        return float(np.clip(excess / self._model.m[:, EQUAL].prod(), 0, 1))
+        if twinned <= _MARGIN * self._chance_of_twin + 2 * np.sqrt(2 * twinned / rows.counts[rare].sum()):
+            return 0.0
+        return float(min((twinned - self._chance_of_twin) / self._model.m[:, EQUAL].prod(), 1))
 
     def kin_rates(self, levels: Array) -> Floats:
         """How many look-alikes with each pattern a real record has, beyond what decoys and duplicates explain."""
@@ -68,7 +69,7 @@ class Resemblance:
         real = self._real.excess_rates(model, np.ones(size))
         fake = self._fake.excess_rates(model, self._weigh(self._fake), self._donors).reindex(real.index, fill_value=0)
         copies = self.duplicate_share(self._comparer.rows) * match_chances(model, self._real.comparison.patterns[1])
-        return (real - _MARGIN * fake - 2 * np.sqrt(2 * real / size) - copies).clip(lower=0)
+        return (real - _MARGIN * (fake + copies) - 2 * np.sqrt(2 * real / size)).clip(lower=0)
 
     @cached_property
     def _chance_of_twin(self) -> float:

@@ -1,0 +1,75 @@
+"""The suite's figures, from its rows."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+
+MANY_FALSE = 100
+ESTIMATORS = ["fdr", "published", "fdr_ratio", "fdr_model"]
+
+
+def with_errors(points):
+    """Add each estimator's relative error, and whether the interval covers the truth."""
+    truth = points["true_fdr"]
+    errors = {f"{name} error": (points[name] / truth - 1).abs() for name in ESTIMATORS if name in points}
+    return points.assign(
+        **errors,
+        many=truth * points["links"] >= MANY_FALSE,
+        covered=truth.between(points["fdr_low"] - 1e-12, points["fdr_high"] + 1e-12),
+        half_width=(points["fdr_high"] - points["fdr_low"]) / 2 / truth,
+        flagged=points["verdict"] != "sound",
+    )
+
+
+def by(points, column):
+    """Median errors and coverage, in percent, for each value of a column."""
+    errors = [name for name in points if name.endswith(" error") and name != "decoy_error"]
+    groups = points[points["many"]].groupby(column, sort=False)
+    table = groups[errors].median().assign(p90=groups["fdr error"].quantile(0.9), covered=groups["covered"].mean())
+    return (100 * table.assign(flagged=groups["flagged"].mean())).round(1).assign(rows=groups.size())
+
+
+def summary(points, selections):
+    """Every figure of the suite, as text."""
+    many, few = points[points["many"]], points[~points["many"]]
+    error = many["fdr error"]
+    far, near = many[error > 0.5], many[error <= 0.15]
+    shiw = many[many["family"].str.startswith("SHIW")]
+    noise = np.sqrt(2 / np.pi * (1 - shiw["true_fdr"]) / (shiw["true_fdr"] * shiw["links"]))
+    by_level = shiw.assign(noise=noise).groupby("family")[["fdr error", "published error", "noise"]].mean()
+    parts = [
+        f"{len(points.groupby(['data', 'linker']))} settings on {points['data'].nunique()} data sets; {len(many)} rows "
+        f"have {MANY_FALSE} false links or more, with true FDR {many['true_fdr'].min():.2%} to "
+        f"{many['true_fdr'].max():.0%}",
+        (100 * many[[f"{name} error" for name in ESTIMATORS]].quantile([0.5, 0.9, 1])).round(1),
+        by(points, "type"),
+        by(points, "family"),
+        "Mean relative error on SHIW, and that which the truth's own noise would cause:",
+        (100 * by_level).round(1),
+        f"Coverage {many['covered'].mean():.1%}, median half-width {many['half_width'].median():.1%} of the truth",
+        f"Coverage with fewer false links {few['covered'].mean():.1%} of {len(few)} rows",
+        f"max_fdr met in {(selections['true_fdr'] <= selections['target']).mean():.1%} of {len(selections)} choices",
+        f"Flagged: {far['flagged'].sum()} of {len(far)} rows off by over 50%, "
+        f"{near['flagged'].mean():.1%} of {len(near)} within 15%",
+    ]
+    return "\n\n".join(part.to_string() if isinstance(part, pd.DataFrame) else part for part in parts)
+
+
+def plot(points):
+    """Estimated against true FDR, for the published recipe and for `fdr`."""
+    many = points[points["many"]]
+    figure = Figure(figsize=(9, 4.4), layout="constrained")
+    titles = {"published": "Published recipe", "fdr": "fdrbench"}
+    colours = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#000000", "#E69F00"]
+    for axes, (name, title) in zip(figure.subplots(1, 2, sharex=True, sharey=True), titles.items(), strict=True):
+        axes.plot([0.1, 200], [0.1, 200], color="grey", linewidth=0.8)
+        for (kind, rows), marker, colour in zip(many.groupby("type", sort=False), "o^sDvP", colours, strict=False):
+            style = {"marker": marker, "color": colour, "markerfacecolor": "none", "markersize": 4, "linestyle": ""}
+            axes.plot(100 * rows["true_fdr"], 100 * rows[name], label=kind, **style)
+        axes.set(xscale="log", yscale="log", xlim=(0.15, 150), ylim=(0.15, 150), xlabel="True FDR")
+        axes.set_title(f"{title}: median error {many[f'{name} error'].median():.0%}")
+        for axis in (axes.xaxis, axes.yaxis):
+            axis.set_major_formatter("{x:g}%")
+    figure.axes[0].set_ylabel("Estimated FDR")
+    figure.axes[1].legend(title="Linker", frameon=False, loc="lower right")
+    return figure
