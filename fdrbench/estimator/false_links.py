@@ -63,14 +63,22 @@ def estimate_false_links(
 
     # Within a repeat, a decoy and a real record with no partner are linked equally often.
     weights = reference.resemblance.weights(decoys.large - size + repeat * per_repeat)
-    unit = max(reference.unmatched, 1.0) / (per_repeat * repeats)
-    implied, variance = (np.bincount(decoy_slice, (unit * weights) ** n, slices).astype(np.float64) for n in (1, 2))
-    counts = DecoyCounts(implied, variance, unit)
+    seen = [np.bincount(decoy_slice, weights**power, slices).astype(np.float64) for power in (1, 2)]
     cell, cells = pd.factorize(which[len(base) :] * slices + slice_of(real))
     pair, copies = cells // slices, np.bincount(cell, minlength=len(cells)) / repeats
     predicted, squares = calibration.tabulate(cells % slices, slices, copies, parts.chance[pair], rest[pair])
-    band = calibration.bands((predicted[:, UNCHANGED] + counts.links) / 2)
-    paths = calibration.sample_factors(band, counts, predicted, squares)
+
+    def calibrate(unmatched: float) -> tuple[Ints, Ints]:
+        unit = unmatched / (per_repeat * repeats)
+        counts = DecoyCounts(unit * seen[0], unit**2 * seen[1], unit)
+        band = calibration.bands((predicted[:, UNCHANGED] + counts.links) / 2)
+        return band, calibration.sample_factors(band, counts, predicted, squares)
+
+    # If chance likenesses are commoner than the model thought, so are records with no partner.
+    band, paths = calibrate(reference.unmatched())
+    doubt = (predicted - squares)[:, UNCHANGED] + 1e-9
+    overall = np.average(np.log(FACTORS)[paths].mean(axis=1)[band], weights=doubt)
+    band, paths = calibrate(reference.unmatched(np.exp(overall)))
 
     # A link is true if it is no chance likeness and, failing that, not false in another way.
     pair = which[: len(base)]

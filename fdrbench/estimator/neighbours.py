@@ -49,31 +49,31 @@ class Neighbours:
         """How many of the large file's records are identical to each record."""
         return self._per_record(self.others * _identical(self.comparison))
 
-    def excess_rates(self, model: Model, weights: Floats, donors: Ints | None = None) -> pd.Series:
+    def excess_rates(self, model: Model, donors: Ints | None = None) -> pd.Series:
         """By pattern, the pairs per record that independent fields do not explain. Donors do not count."""
         comparison = self.comparison
-        pairs = self.others * np.bincount(comparison.large.of_record, weights)[comparison.large_row]
+        pairs = self.others * comparison.large.counts[comparison.large_row]
         if donors is not None:
-            pairs = np.maximum(pairs - self._donor_pairs(weights, donors), 0)
+            pairs = np.maximum(pairs - self._donor_pairs(donors), 0)
         pattern, levels = comparison.patterns
         rarity = self.strength / match_chances(model, levels)[pattern]
         excess: Array = np.bincount(pattern, pairs) / 2
         for _ in range(_EM_ROUNDS):
-            odds = (excess / weights.sum())[pattern] * rarity
+            odds = (excess / comparison.large.records)[pattern] * rarity
             excess = np.bincount(pattern, pairs * odds / (1 + odds))
-        return pd.Series(excess / weights.sum(), index=row_keys(levels))
+        return pd.Series(excess / comparison.large.records, index=row_keys(levels))
 
     def _per_record(self, values: Array) -> Floats:
         rows = self.comparison.large
         return np.bincount(self.comparison.large_row, values, len(rows)).astype(np.float64)[rows.of_record]
 
-    def _donor_pairs(self, weights: Floats, donors: Ints) -> Floats:
+    def _donor_pairs(self, donors: Ints) -> Ints:
         comparison, donors = self.comparison, np.sort(donors, axis=1)
         decoy, field = np.nonzero(np.diff(donors, axis=1, prepend=-1) > 0)
         pair = find_pairs(
             comparison, comparison.small.of_record[donors[decoy, field]], comparison.large.of_record[decoy]
         )
-        return np.bincount(pair + 1, weights[decoy], len(self.others) + 1)[1:].astype(np.float64)
+        return np.bincount(pair[pair >= 0], minlength=len(self.others))
 
 
 def find_pairs(comparison: Comparison, small_row: Ints, large_row: Ints) -> Ints:

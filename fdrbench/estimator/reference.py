@@ -15,6 +15,7 @@ from fdrbench.estimator.resemblance import Resemblance
 from fdrbench.matching.beliefs import fit_beliefs, pairing_odds
 from fdrbench.matching.comparer import Comparer, Comparison
 from fdrbench.matching.model import Model, fit_model, likelihood_ratios, value_frequencies
+from fdrbench.plugins.contracts import Sample
 
 
 @dataclass(frozen=True)
@@ -33,22 +34,22 @@ class Explanations:
 class Reference:
     """A one-to-one Fellegi-Sunter model of the real files."""
 
-    def __init__(self, comparer: Comparer, large: pd.DataFrame, decoys: pd.DataFrame, donors: Ints | None) -> None:
+    def __init__(self, comparer: Comparer, large: pd.DataFrame, decoys: pd.DataFrame, yardstick: Sample) -> None:
         self._comparer = comparer
         self._comparison = comparison = comparer.compare(large)
         self._frequencies = value_frequencies(comparison)
         self._start = fit_model(comparison)
-        self.resemblance = Resemblance(large, decoys, donors, self._start, comparer.parents)
+        self.resemblance = Resemblance(large, decoys, yardstick, self._start, comparer.parents)
         #: The share of duplicates in the small file and in the large.
         self.duplicates = [self.resemblance.duplicate_share(rows) for rows in (comparison.small, comparison.large)]
         self.model, self._beliefs = fit_beliefs(comparison, self._start, discount=self._kinship(comparison))
         taken = self._beliefs.probability * comparison.small.counts[comparison.small_row]
         self._single = np.clip(1 - np.bincount(comparison.large_row, taken, len(comparison.large)), 1e-12, 1)
 
-    @property
-    def unmatched(self) -> float:
-        """How many records of the large file have no partner."""
-        return float(self._single @ self._comparison.large.counts)
+    def unmatched(self, factor: float = 1.0) -> float:
+        """How many records of the large file have no partner, if the odds of that are multiplied by `factor`."""
+        single = factor * self._single / (1 + (factor - 1) * self._single)
+        return max(float(single @ self._comparison.large.counts), 1.0)
 
     def explain(self, small: Ints, large: Ints) -> tuple[Ints, Explanations]:
         """Each pair of records' position among the distinct pairs of rows, and those pairs' explanations."""

@@ -11,6 +11,7 @@ from fdrbench.matching.comparer import Comparer
 from fdrbench.matching.levels import EQUAL
 from fdrbench.matching.model import Model
 from fdrbench.matching.rows import Rows
+from fdrbench.plugins.contracts import Sample
 
 _MOST_SAMPLED = 30_000
 _CLOSENESS_CUTS = 10.0 ** np.array([-2, -1.5, -1, -0.5, 0, 0.5, 1, 1.5, 2, 3])
@@ -21,18 +22,21 @@ _MARGIN = 1.5
 
 
 class Resemblance:
-    """Samples of real records and of decoys, each compared with the large file."""
+    """Samples of real records and of decoys, each compared with the large file.
+
+    `yardstick` holds decoys from the default synthesiser, which show what chance alone does. Taking that from
+    the run's own `decoys` would pass a poor synthesiser's faults off as relatives and duplicates.
+    """
 
     def __init__(
-        self, large: pd.DataFrame, decoys: pd.DataFrame, donors: Ints | None, model: Model, parents: Ints
+        self, large: pd.DataFrame, decoys: pd.DataFrame, yardstick: Sample, model: Model, parents: Ints
     ) -> None:
         self._decoys, self._model = decoys, model
         self._comparer = Comparer(large, model.fields)
         self._comparer.parents = parents
-        self._real = Neighbours.find(self._comparer, large.iloc[sample_rows(len(large))], model, real=True)
-        sampled = sample_rows(len(decoys))
-        self._fake = Neighbours.find(self._comparer, decoys.iloc[sampled], model, real=False)
-        self._donors = None if donors is None else donors[sampled]
+        self._real, self._fake = self._sample(large, real=True), self._sample(decoys)
+        self._chance = self._fake if yardstick.records is decoys else self._sample(yardstick.records)
+        self._donors = None if yardstick.donors is None else yardstick.donors[sample_rows(len(yardstick.records))]
 
     @property
     def copying(self) -> float:
@@ -41,10 +45,18 @@ class Resemblance:
 
     def weights(self, decoys: Ints) -> Floats:
         """How much each of these decoys counts: less if it is a near-copy, and the others more."""
-        if self._surplus.max() <= _COPYING_RANGE[0] or len(decoys) == 0:
+        strength = np.interp(self._surplus.max(), _COPYING_RANGE, (0, 1))
+        if strength == 0 or len(decoys) == 0:
             return np.ones(len(decoys))
+        from scipy.optimize import isotonic_regression
+
+        real, fake = self._strata
+        ratios = (real * fake.sum() / real.sum() + 0.5) / (fake + 0.5)
+        # Weights only fall with closeness: a surplus of close real records is kin or duplicates, not copying.
+        falling = isotonic_regression(ratios, weights=fake + 0.5, increasing=False).x
         which, distinct = pd.factorize(decoys)
-        return self._weigh(Neighbours.find(self._comparer, self._decoys.iloc[distinct], self._model, False))[which]
+        found = Neighbours.find(self._comparer, self._decoys.iloc[distinct], self._model, real=False)
+        return (1 + strength * (falling - 1))[_stratum(found)][which]
 
     def duplicate_share(self, rows: Rows) -> float:
         """The share of a file's records that seem to repeat another's person.
@@ -66,17 +78,17 @@ class Resemblance:
     @cached_property
     def _kin(self) -> pd.Series:
         model, size = self._model, self._real.comparison.large.records
-        real = self._real.excess_rates(model, np.ones(size))
-        fake = self._fake.excess_rates(model, self._weigh(self._fake), self._donors).reindex(real.index, fill_value=0)
+        real = self._real.excess_rates(model)
+        fake = self._chance.excess_rates(model, self._donors).reindex(real.index, fill_value=0)
         copies = self.duplicate_share(self._comparer.rows) * match_chances(model, self._real.comparison.patterns[1])
         return (real - _MARGIN * (fake + copies) - 2 * np.sqrt(2 * real / size)).clip(lower=0)
 
     @cached_property
     def _chance_of_twin(self) -> float:
-        file, decoys = self._comparer.rows, self._fake.comparison.large
+        file, decoys = self._comparer.rows, self._chance.comparison.large
         cut = np.median(_log_frequency(file, file.codes)[file.of_record])
-        weights = self._weigh(self._fake) * (_log_frequency(file, decoys.codes) <= cut)[decoys.of_record]
-        return float(weights[self._fake.twins > 0].sum() / max(weights.sum(), 1))
+        rare = (_log_frequency(file, decoys.codes) <= cut)[decoys.of_record]
+        return float(np.count_nonzero(self._chance.twins[rare]) / max(rare.sum(), 1))
 
     @cached_property
     def _strata(self) -> list[Ints]:
@@ -89,17 +101,8 @@ class Resemblance:
         gap = np.cumsum(real / real.sum() - fake / fake.sum())[:-1]
         return np.maximum(gap - np.sqrt(0.5 / real.sum() + 0.5 / fake.sum()), 0)
 
-    def _weigh(self, decoys: Neighbours) -> Floats:
-        strength = np.interp(self._surplus.max(), _COPYING_RANGE, (0, 1))
-        if strength == 0:
-            return np.ones(decoys.comparison.large.records)
-        from scipy.optimize import isotonic_regression
-
-        real, fake = self._strata
-        ratios = (real * fake.sum() / real.sum() + 0.5) / (fake + 0.5)
-        # Weights only fall with closeness: a surplus of close real records is kin or duplicates, not copying.
-        falling = isotonic_regression(ratios, weights=fake + 0.5, increasing=False).x
-        return (1 + strength * (falling - 1))[_stratum(decoys)]
+    def _sample(self, records: pd.DataFrame, real: bool = False) -> Neighbours:
+        return Neighbours.find(self._comparer, records.iloc[sample_rows(len(records))], self._model, real)
 
 
 def sample_rows(size: int, most: int = _MOST_SAMPLED) -> Ints:

@@ -1,6 +1,7 @@
 """From a trial to a result."""
 
 import platform
+from collections.abc import Sequence
 from dataclasses import asdict
 from importlib.metadata import version
 from typing import Any
@@ -10,14 +11,17 @@ import pandas as pd
 
 from fdrbench.arrays import Floats, at_or_above, ratio
 from fdrbench.estimator.false_links import FalseLinks, estimate_false_links
+from fdrbench.estimator.kinds import graded_fields
 from fdrbench.estimator.realism import separation
 from fdrbench.estimator.reference import Reference
 from fdrbench.harness.counts import count_links
+from fdrbench.harness.decoys import DecoySource, Draw
 from fdrbench.harness.settings import MOST_REPEATS, Settings
 from fdrbench.harness.trial import Trial
 from fdrbench.inputs.files import Files
 from fdrbench.inputs.truth import Truth
 from fdrbench.matching.comparer import Comparer
+from fdrbench.plugins.contracts import Sample
 from fdrbench.results.result import Result
 from fdrbench.results.verdict import judge, relative_half_width
 from fdrbench.stats.balance import standardised_differences
@@ -32,10 +36,15 @@ _NEGLIGIBLE_NOISE = 0.25
 def assess(trial: Trial, settings: Settings, truth: Truth | None = None, comparer: Comparer | None = None) -> Result:
     """Estimate the FDR from what a linker returned. `comparer` offers comparisons that were already made."""
     files, base = trial.files, trial.base.best_first()
-    decoys = pd.concat([draw.records for draw in trial.draws], ignore_index=True)
-    donors = [draw.donors for draw in trial.draws if draw.donors is not None]
-    comparer = comparer or Comparer(files.small, files.fields)
-    reference = Reference(comparer, files.large, decoys, np.concatenate(donors) if donors else None)
+    drawn = _pooled(trial.draws)
+    decoys, fields = drawn.records, graded_fields(files, base)
+    if comparer is None or comparer.fields != fields:
+        comparer = Comparer(files.small, fields)
+    default = Settings(seed=settings.seed, decoy_ratio=1)
+    own = settings.synthesiser == default.synthesiser and not settings.synthesiser_options
+    reference = Reference(
+        comparer, files.large, decoys, drawn if own else _pooled([DecoySource(files, default).draw(0)])
+    )
     scan = scan_thresholds(base.score)
     sizes = len(files.large), len(trial.draws[0].records)
     false = estimate_false_links(reference, base, trial.runs, sizes, scan)
@@ -71,6 +80,12 @@ def more_repeats_help(result: Result) -> bool:
     # By 16 decoys for each real record, the real records' own noise is nearly all that is left.
     room = settings["repeats"] * settings["decoy_ratio"] < 16
     return bool(noisy and room and relative_half_width(row) > settings["precision"])
+
+
+def _pooled(draws: Sequence[Draw]) -> Sample:
+    records = pd.concat([draw.records for draw in draws], ignore_index=True)
+    donors = [draw.donors for draw in draws if draw.donors is not None]
+    return Sample(records, np.concatenate(donors) if donors else None)
 
 
 def _tables(

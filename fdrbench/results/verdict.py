@@ -107,6 +107,12 @@ def _checks(row: "pd.Series | Mapping[str, Any]", diagnostics: Mapping[str, Any]
         f"Without the decoys, the reference model gives an FDR of {percent(row['fdr_reference'])}",
         "far from the estimate; check that each field's kind matches how the linker compares it",
     )
+    yield _check(
+        "ceiling",
+        not false - row["kin_links"] > _MOST_DISAGREEMENT * (row["fdr_ratio"] * row["links"] + _FEW),
+        f"If every real record were as open to false links as a decoy, the FDR would be {percent(row['fdr_ratio'])}",
+        "far below the estimate, so either the decoys or the reference model do not suit this linker",
+    )
     if precision := diagnostics["precision"]:
         yield _check(
             "precision",

@@ -15,20 +15,24 @@ def default_thresholds(scores: Floats, probabilities: bool) -> Floats:
     if len(distinct) == 0:
         return np.array([0.5 if probabilities else 0.0])
     cuts = distinct if len(distinct) <= _CURVE_STEPS else _quantiles(scores, _CURVE_STEPS)
-    # Rounding down must not pass the cut below, or two cuts would merge.
-    floors = np.append(cuts[0] - abs(cuts[0]) / 10 - 1e-3, cuts[1:] - np.diff(cuts) / 2)
-    short = np.array([_shortest(low, high) for low, high in zip(floors, cuts, strict=True)])
+    short = _shortened(cuts, cuts)
     if probabilities and len(distinct) > _CURVE_STEPS:
         short = np.append(short, _USUAL[(distinct[0] < _USUAL) & (distinct[-1] >= _USUAL)])
     return np.unique(short)
 
 
 def scan_thresholds(scores: Floats) -> Floats:
-    """A fine grid of actual scores: even steps in the number of links, and in the rank of distinct scores."""
-    distinct = np.unique(scores)
-    if len(distinct) <= 2 * _SCAN_STEPS:
-        return distinct
-    return np.union1d(_quantiles(scores, _SCAN_STEPS), _quantiles(distinct, _SCAN_STEPS))
+    """A fine grid: even steps in the number of links, and in the rank of distinct scores. Each starts a new tie."""
+    cuts = distinct = np.unique(scores)
+    if len(distinct) > 2 * _SCAN_STEPS:
+        cuts = np.union1d(_quantiles(scores, _SCAN_STEPS), _quantiles(distinct, _SCAN_STEPS))
+    return _shortened(cuts, distinct)
+
+
+def _shortened(cuts: Floats, distinct: Floats) -> Floats:
+    """Round each cut down, by less than half of the way to the next lower of the `distinct` values."""
+    gaps = np.diff(distinct, prepend=distinct[:1] - np.abs(distinct[:1]) / 5 - 2e-3)[np.searchsorted(distinct, cuts)]
+    return np.array(list(map(_shortest, (cuts - gaps / 2).tolist(), cuts.tolist())))
 
 
 def _quantiles(scores: Floats, steps: int) -> Floats:
