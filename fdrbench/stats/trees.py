@@ -13,7 +13,7 @@ from fdrbench.arrays import Floats, Ints, kernel
 
 # Columns of the node table. A node's children are at CHILD and CHILD + 1, and a leaf's CHILD is 0.
 _FEATURE, _CUT, _CHILD, _START, _SIZE = range(5)
-_MOST_CHECKED_ROWS = 20_000
+_MOST_CHECKED_ROWS = 5000
 
 
 @dataclass(frozen=True)
