@@ -18,6 +18,7 @@ _HOMES = {
     "errors": ("FdrbenchError", "InputError", "PluginError"),
     "fields": ("Field",),
     "harness.api": ("estimate", "link"),
+    "harness.rehearsal": ("rehearse",),
     "inputs.reading": ("Reading",),
     "loading": ("load",),
     "plugins.contracts": ("Linker", "Options", "Sample", "Synthesiser"),

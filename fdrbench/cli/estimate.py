@@ -1,4 +1,4 @@
-"""The commands `estimate` and `link`."""
+"""The commands `estimate`, `link` and `rehearse`."""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -17,7 +17,7 @@ from fdrbench.cli.options import (
     linker_group,
     with_groups,
 )
-from fdrbench.cli.printing import check_outputs, deliver
+from fdrbench.cli.printing import check_outputs, deliver, print_table
 from fdrbench.cli.reading import reading_group, required_fields
 from fdrbench.errors import InputError
 
@@ -98,3 +98,27 @@ def _fields(fields: str | None, config: Path | None, a: Path, b: Path, reading: 
     if fields is None and config is not None:
         return ",".join(read_configuration(config).fields)
     return required_fields(fields, a, b, reading)
+
+
+@app.command()
+@with_groups(linking=linker_group, decoys=decoy_group, reading=reading_group)
+def rehearse(
+    *,
+    a: FileA,
+    b: FileB,
+    fields: Fields = None,
+    rehearsals: Annotated[int, typer.Option(help="How many pairs of files to make.")] = 5,
+    linking: dict[str, Any],
+    decoys: dict[str, Any],
+    reading: Any,
+) -> None:
+    """See how well the estimate works for your data and linker, on labelled files made to resemble yours."""
+    import fdrbench
+    from fdrbench.results.sentences import percent
+
+    fields = required_fields(fields, a, b, reading)
+    rehearsal = fdrbench.rehearse(a, b, fields, rehearsals, reading=reading, **linking, **decoys)
+    shares = ["fdr", "fdr_low", "fdr_high", "true_fdr"]
+    rows = [[f"{row['links']:,}", *map(percent, row[shares])] for _, row in rehearsal.table.iterrows()]
+    print_table(["links", "est. FDR", "from", "to", "true FDR"], rows)
+    typer.echo(rehearsal)

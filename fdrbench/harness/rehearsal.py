@@ -1,0 +1,69 @@
+"""Try the estimate on files like the user's, where the truth is known."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from fdrbench.errors import InputError
+from fdrbench.fields import FieldsLike
+from fdrbench.harness.api import estimate_files
+from fdrbench.harness.settings import Settings
+from fdrbench.inputs.files import load_files
+from fdrbench.inputs.read import Source
+from fdrbench.inputs.reading import Reading
+from fdrbench.matching.beliefs import fit_beliefs
+from fdrbench.matching.comparer import Comparer
+from fdrbench.matching.model import fit_model
+from fdrbench.progress import track
+from fdrbench.results.sentences import percent
+from fdrbench.seeds import generator
+from fdrbench.simulation.lookalike import lookalike_files
+from fdrbench.validation import validated
+
+_COLUMNS = ["threshold", "links", "fdr", "fdr_low", "fdr_high", "true_fdr", "verdict"]
+_LEAST_RECORDS = 20
+
+
+@dataclass(frozen=True, repr=False)
+class Rehearsal:
+    """`table` has the headline of each rehearsal, with its true FDR."""
+
+    table: pd.DataFrame
+
+    def __repr__(self) -> str:
+        linked = self.table[self.table["links"] > 0]
+        if linked.empty:
+            return "The linker made no links in any rehearsal."
+        covered = linked["true_fdr"].between(linked["fdr_low"], linked["fdr_high"]).sum()
+        return (
+            f"In {len(linked)} rehearsals the estimated FDR averaged {percent(linked['fdr'].mean())} and the true FDR "
+            f"{percent(linked['true_fdr'].mean())}. The interval covered the truth in {covered} of them."
+        )
+
+
+def rehearse(
+    a: Source,
+    b: Source,
+    fields: FieldsLike,
+    rehearsals: int = 5,
+    *,
+    reading: Reading | None = None,
+    progress: bool | None = None,
+    **settings: Any,
+) -> Rehearsal:
+    """Run the linker and the estimate on labelled files that are made to resemble these.
+
+    `settings` are those of `estimate`, such as `linker` and `seed`.
+    """
+    checked = validated(Settings, settings, "rehearse")
+    files, _ = load_files(a, b, fields, reading=reading)
+    if rehearsals < 1 or len(files.small) < _LEAST_RECORDS:
+        raise InputError(f"Ask for at least one rehearsal, on files of at least {_LEAST_RECORDS} records.")
+    comparison = Comparer(files.small, files.fields).compare(files.large)
+    model, _ = fit_beliefs(comparison, fit_model(comparison))
+    rows = [
+        estimate_files(*lookalike_files(files, model, generator(checked.seed, "rehearsal", n)), checked, False).headline
+        for n in track(range(rehearsals), "Rehearsing", rehearsals, progress)
+    ]
+    return Rehearsal(pd.DataFrame(rows)[_COLUMNS].reset_index(drop=True).infer_objects())
