@@ -1,0 +1,1 @@
+"""Timings of every feature, and of fs beside splink."""
