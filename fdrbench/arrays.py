@@ -78,6 +78,11 @@ def at_or_above(scores: Floats, thresholds: Floats, weights: Array | None = None
     return np.cumsum(totals[::-1], dtype=np.float64)[::-1][1:]
 
 
+def dot(left: Array, right: Array) -> float:
+    """The dot product of two vectors. BLAS would start threads for it, which costs more than the sum."""
+    return float(np.einsum("i,i", left, right))
+
+
 def ratio(top: Array, bottom: Array | float) -> Floats:
     """`top / bottom`, undefined (NaN) where the bottom is 0."""
     return top / np.where(bottom == 0, np.nan, bottom)

@@ -49,7 +49,7 @@ class FellegiSunter(Linker[FellegiSunterOptions]):
             if self.options.term_frequencies or not self._rules or all(field.kind != "name" for field in self.fields):
                 raise InputError("The preset mexico needs a name field and a blocking rule, and no term frequencies.")
             # The paper classifies each pair on its own: one death may follow several discharges.
-            self.one_to_one = False  # type: ignore[misc]
+            self.one_to_one = False
 
     def __call__(self, a: pd.DataFrame, b: pd.DataFrame) -> pd.DataFrame:
         swap = len(a) > len(b)

@@ -44,5 +44,5 @@ LINKERS = {
 #: Wrapped tools take seconds for each linkage, so they meet only the smaller data sets.
 WRAPPED = {
     "splink": ("splink", {"linker": "splink"}),
-    "recordlinkage": ("recordlinkage", {"linker": "recordlinkage"}),
+    "recordlinkage": ("recordlinkage", {"linker": "recordlinkage", "linker_options": {"min_probability": 0.1}}),
 }

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from fdrbench.arrays import Floats, Ints, row_keys
+from fdrbench.arrays import Floats, Ints, dot, row_keys
 from fdrbench.estimator.neighbours import find_pairs, match_chances
 from fdrbench.estimator.resemblance import Resemblance
 from fdrbench.matching.beliefs import fit_beliefs, pairing_odds
@@ -49,7 +49,7 @@ class Reference:
     def unmatched(self, factor: float = 1.0) -> float:
         """How many records of the large file have no partner, if the odds of that are multiplied by `factor`."""
         single = factor * self._single / (1 + (factor - 1) * self._single)
-        return max(float(single @ self._comparison.large.counts), 1.0)
+        return max(dot(single, self._comparison.large.counts), 1.0)
 
     def explain(self, small: Ints, large: Ints) -> tuple[Ints, Explanations]:
         """Each pair of records' position among the distinct pairs of rows, and those pairs' explanations."""

@@ -1,6 +1,7 @@
 """One-to-one assignment: one step after any linker."""
 
 import numpy as np
+import pandas as pd
 
 from fdrbench.arrays import Bools, Floats, Ints, kernel, scramble
 
@@ -13,7 +14,7 @@ def one_to_one(left: Ints, right: Ints, score: Floats, seed: int) -> Bools:
     """
     if len(score) == 0:
         return np.zeros(0, bool)
-    rank = np.unique(-score, return_inverse=True)[1].astype(np.uint64)
+    rank = pd.factorize(-score, sort=True)[0].astype(np.uint64)
     luck = scramble(scramble((left.astype(np.int64) << 32) | right) + np.uint64(seed))
     rank_bits = np.uint64(int(rank.max()).bit_length() + 1)
     return _take_in_order(np.argsort((rank << (np.uint64(64) - rank_bits)) | (luck >> rank_bits)), left, right)

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from fdrbench.arrays import Array, Floats, Ints
+from fdrbench.arrays import Array, Floats, Ints, dot
 from fdrbench.matching.comparer import Comparison
 from fdrbench.matching.levels import DIFFERENT, EQUAL, MISSING
 from fdrbench.matching.nesting import NO_PARENT, equal_pairs, leave_out_implied
@@ -35,7 +35,7 @@ def all_pair_counts(small: Rows, large: Rows) -> Floats:
 
     def count(field: int, rows: Ints, group: Ints) -> Floats:
         if field == len(columns):
-            return np.asarray(np.bincount(group, in_small[rows]) @ np.bincount(group, in_large[rows]), np.float64)
+            return np.asarray(dot(np.bincount(group, in_small[rows]), np.bincount(group, in_large[rows])))
         present = anything = count(field + 1, rows, group)
         if has_missing[field]:
             kept = columns[field, rows] > 0
@@ -54,7 +54,7 @@ def level_totals(comparison: Comparison) -> Floats:
     totals = comparison.chance.copy()
     for k, values in enumerate(comparison.values):
         small, large = (rows.value_counts(k, values)[1:] for rows in (comparison.small, comparison.large))
-        equal, present = small @ large, small.sum() * large.sum()
+        equal, present = dot(small, large), small.sum() * large.sum()
         if (j := comparison.parents[k]) != NO_PARENT:
             equal -= equal_pairs(comparison.small, comparison.large, [j, k], [j, k])
             present -= equal_pairs(comparison.small, comparison.large, [j], [j, k])

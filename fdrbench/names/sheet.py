@@ -1,7 +1,5 @@
 """The review sheet: a workbook with one link a row, and the two records' values side by side."""
 
-# mypy: disable-error-code="import-untyped"
-
 from pathlib import Path
 from typing import Any
 

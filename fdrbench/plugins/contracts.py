@@ -60,7 +60,7 @@ class Linker(Plugin[OptionsT], ABC):
     """A linker plugin. It is built once, then called for the decoy-free run and for each repeat."""
 
     #: Whether the harness keeps at most one link per record when the user does not say.
-    one_to_one: ClassVar[bool] = False
+    one_to_one: bool = False
 
     @abstractmethod
     def __call__(self, a: pd.DataFrame, b: pd.DataFrame) -> pd.DataFrame:
