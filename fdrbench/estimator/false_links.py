@@ -10,7 +10,7 @@ from fdrbench.arrays import Floats, Ints, at_or_above, ratio
 from fdrbench.estimator import calibration
 from fdrbench.estimator.alignment import align
 from fdrbench.estimator.calibration import FACTORS, UNCHANGED, DecoyCounts
-from fdrbench.estimator.intervals import interval
+from fdrbench.estimator.intervals import interval, own_variance
 from fdrbench.estimator.reference import Reference
 from fdrbench.stats.links import Links
 
@@ -37,7 +37,8 @@ class FalseLinks:
         slices = np.maximum(np.searchsorted(self.scan, thresholds, side="right") - 1, 0)
         noise = np.append(self.decoy_variance, 0)[slices]
         false = total["false"]
-        low, high = interval(false, links, noise + total["variance"], total["reference"], total["duplicate"], self.unit)
+        variance = noise + total["variance"] + own_variance(false, links, total["reference"], total["kin"])
+        low, high = interval(false, variance, total["duplicate"], self.unit)
         columns = {"fdr": false, "fdr_low": low, "fdr_high": high, "fdr_reference": total["reference"]}
         columns |= {"decoy_error": np.sqrt(noise), "disturbance": total["lost"]}
         shares = {name: np.clip(ratio(count, links), 0, 1) for name, count in columns.items()}

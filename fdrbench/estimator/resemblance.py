@@ -81,7 +81,9 @@ class Resemblance:
         real = self._real.excess_rates(model)
         fake = self._chance.excess_rates(model, self._donors).reindex(real.index, fill_value=0)
         copies = self.duplicate_share(self._comparer.rows) * match_chances(model, self._real.comparison.patterns[1])
-        return (real - _MARGIN * (fake + copies) - 2 * np.sqrt(2 * real / size)).clip(lower=0)
+        # Each pair is seen from both sides, which doubles the variance of what chance explains.
+        explained = _MARGIN * (fake + copies)
+        return (real - explained - 2 * np.sqrt(2 * explained / size) - 1 / size).clip(lower=0)
 
     @cached_property
     def _chance_of_twin(self) -> float:
@@ -102,7 +104,9 @@ class Resemblance:
         return np.maximum(gap - np.sqrt(0.5 / real.sum() + 0.5 / fake.sum()), 0)
 
     def _sample(self, records: pd.DataFrame, real: bool = False) -> Neighbours:
-        return Neighbours.find(self._comparer, records.iloc[sample_rows(len(records))], self._model, real)
+        # Close relatives are rare, and matter more as files grow, so more of the real records are looked at.
+        rows = sample_rows(len(records), _MOST_SAMPLED + len(records) // 4 * real)
+        return Neighbours.find(self._comparer, records.iloc[rows], self._model, real)
 
 
 def sample_rows(size: int, most: int = _MOST_SAMPLED) -> Ints:
