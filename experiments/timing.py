@@ -1,10 +1,18 @@
 """Timing for the benchmarks."""
 
-import os
 import subprocess
 import sys
 import time
 from dataclasses import dataclass
+
+# A process inherits its parent's peak memory, so commands are started and measured by a small one.
+_LAUNCHER = r"""
+import resource, subprocess, sys, time
+started = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True)
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print("\0", time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
+"""
 
 
 @dataclass(frozen=True)
@@ -35,14 +43,10 @@ def measure_command(*arguments, runs=1):
     """Run `python ARGUMENTS` in a new process, as `measure` does a function. The value is its output."""
     timings = []
     for _ in range(runs):
-        started = time.perf_counter()
-        with subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.PIPE, text=True) as process:
-            output = process.stdout.read()
-            _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            raise RuntimeError(f"{arguments} failed")
-        wall = time.perf_counter() - started
-        timings.append(Timing(wall, usage.ru_utime + usage.ru_stime, output, usage.ru_maxrss / 1024))
+        command = [sys.executable, "-S", "-c", _LAUNCHER, sys.executable, *map(str, arguments)]
+        output, _, figures = subprocess.check_output(command, text=True).rpartition("\0")
+        wall, cpu, peak_kb = map(float, figures.split())
+        timings.append(Timing(wall, cpu, output, peak_kb / 1024))
     return _median(timings)
 
 

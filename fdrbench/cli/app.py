@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from fdrbench.cli import estimate, files, names, plugins, simulate, studies
+from fdrbench.cli import analysis, estimate, files, names, plugins, simulate, studies
 from fdrbench.errors import FdrbenchError
 
 app = typer.Typer(
@@ -15,7 +15,7 @@ app = typer.Typer(
     # Rich tracebacks would print local variables, which hold records.
     pretty_exceptions_enable=False,
 )
-for module in (simulate, estimate, studies, files, plugins, names):
+for module in (simulate, estimate, studies, analysis, files, plugins, names):
     app.add_typer(module.app)
 
 

@@ -43,6 +43,7 @@ def estimate(
     precision: Annotated[
         float | None, typer.Option(help="Add repeats until the interval's half-width is this share of the FDR.")
     ] = None,
+    decoy_file: Annotated[str, typer.Option(help="Which file gets the decoys: larger or smaller.")] = "larger",
     workers: Workers = 1,
     reading: Any,
 ) -> None:
@@ -59,6 +60,7 @@ def estimate(
         truth=truth,
         thresholds=cuts,
         precision=precision,
+        decoy_file=decoy_file,
         workers=workers,
         reading=reading,
         **linking,

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
-from fdrbench.cli import analysis
 from fdrbench.cli.options import Out, Workers
 from fdrbench.cli.printing import check_outputs, print_table
 from fdrbench.errors import PluginError
@@ -16,7 +15,6 @@ if TYPE_CHECKING:
     from fdrbench.studies.tables import Table
 
 app = typer.Typer()
-app.add_typer(analysis.app)
 
 StudyFile = Annotated[Path, Argument(help="A TOML study file.", show_default=False)]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on the Dask scheduler at this address.")]

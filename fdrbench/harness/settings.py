@@ -18,13 +18,13 @@ class Settings(pydantic.BaseModel, extra="forbid", frozen=True):
     synthesiser_options: dict[str, Any] = {}
     one_to_one: bool | None = None
     thresholds: Annotated[list[pydantic.FiniteFloat], pydantic.Field(min_length=1)] | None = None
-    decoy_ratio: float = pydantic.Field(0.10, gt=0, le=1)
+    decoy_ratio: float = pydantic.Field(default=0.10, gt=0, le=1)
     decoy_file: Literal["larger", "smaller"] = "larger"
-    repeats: int = pydantic.Field(10, ge=1, le=MOST_REPEATS)
-    precision: float | None = pydantic.Field(None, gt=0, lt=1)
+    repeats: int = pydantic.Field(default=10, ge=1, le=MOST_REPEATS)
+    precision: float | None = pydantic.Field(default=None, gt=0, lt=1)
     seed: int = 0
-    time_limit: float | None = pydantic.Field(None, gt=0)
-    workers: int = pydantic.Field(1, ge=1)
+    time_limit: float | None = pydantic.Field(default=None, gt=0)
+    workers: int = pydantic.Field(default=1, ge=1)
 
     def describe(self) -> dict[str, Any]:
         """The settings that affect the result, as JSON-ready data. Objects appear by name."""

@@ -49,7 +49,7 @@ class RPlugin(Plugin[ROptionsT]):
     def unavailable(cls) -> str | None:
         if problem := super().unavailable():
             return problem
-        installed = _installed_packages()
+        installed = installed_packages()
         if not installed:
             return _INSTALL_R
         missing = [name for name, oldest in cls.r_packages.items() if installed.get(name, ()) < _version(oldest)]
@@ -125,7 +125,7 @@ def _to_r(value: Any) -> Any:
 
 
 @functools.cache
-def _installed_packages() -> dict[str, tuple[int, ...]]:
+def installed_packages() -> dict[str, tuple[int, ...]]:
     """The version of each R package that R would load. It is empty if R does not start."""
     listing = subprocess.run(
         [sys.executable, "-c", _LIST_PACKAGES], stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False

@@ -90,7 +90,7 @@ class Scale:
         first = math.floor(low / step + 1e-9)
         marks = step * np.arange(first, max(math.ceil(high / step - 1e-9), first + 1) + 1)
         self._start, self._end = marks[0], marks[-1]
-        ticks = (10**marks if axis.log else marks).tolist()
+        ticks = (10.0**marks if axis.log else marks).tolist()
         #: Each tick's label, by its value. The first and the last are the limits.
         self.ticks = {tick: _tick_label(tick, axis.percent, short=ticks[-1] >= 50_000) for tick in ticks}
 

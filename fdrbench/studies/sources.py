@@ -81,9 +81,9 @@ def digest(path: Path) -> str:
 def installed(package: str) -> str | None:
     """A package's version and a hash of its files, since users reinstall their own under one version."""
     if package == _R:
-        from fdrbench.plugins.r import _installed_packages
+        from fdrbench.plugins.r import installed_packages
 
-        return str(sorted(_installed_packages().items()))
+        return str(sorted(installed_packages().items()))
     try:
         found = metadata.distribution(package)
     except metadata.PackageNotFoundError:
