@@ -37,19 +37,12 @@ def assess(trial: Trial, settings: Settings, truth: Truth | None = None, compare
     """Estimate the FDR from what a linker returned. `comparer` offers comparisons that were already made."""
     files, base = trial.files, trial.base.best_first()
     drawn = _pooled(trial.draws)
-    decoys, fields = drawn.records, graded_fields(files, base)
-    if comparer is None or comparer.fields != fields:
-        comparer = Comparer(files.small, fields)
-    default = Settings(seed=settings.seed, decoy_ratio=1)
-    own = settings.synthesiser == default.synthesiser and not settings.synthesiser_options
-    reference = Reference(
-        comparer, files.large, decoys, drawn if own else _pooled([DecoySource(files, default).draw(0)])
-    )
+    reference = _reference(trial, drawn, settings, comparer)
     scan = scan_thresholds(base.score)
     sizes = len(files.large), len(trial.draws[0].records)
     false = estimate_false_links(reference, base, trial.runs, sizes, scan)
     diagnostics = {
-        "separation": separation(files.large, decoys),
+        "separation": separation(files.large, drawn.records),
         "copying": reference.resemblance.copying,
         "duplicates": dict(zip("ab", files.orient(*reference.duplicates), strict=True)),
         "overlap": reference.model.matches,
@@ -80,6 +73,18 @@ def more_repeats_help(result: Result) -> bool:
     # By 16 decoys for each real record, the real records' own noise is nearly all that is left.
     room = settings["repeats"] * settings["decoy_ratio"] < 16
     return bool(noisy and room and relative_half_width(row) > settings["precision"])
+
+
+def _reference(trial: Trial, drawn: Sample, settings: Settings, comparer: Comparer | None) -> Reference:
+    files = trial.files
+    # A linker that reports its levels of agreement has compared each field by its kind.
+    fields = files.fields if "levels" in trial.model else graded_fields(files, trial.base.best_first())
+    if comparer is None or comparer.fields != fields:
+        comparer = Comparer(files.small, fields)
+    default = Settings(seed=settings.seed, decoy_ratio=1)
+    is_default = settings.synthesiser == default.synthesiser and not settings.synthesiser_options
+    yardstick = drawn if is_default else _pooled([DecoySource(files, default).draw(0)])
+    return Reference(comparer, files.large, drawn.records, yardstick)
 
 
 def _pooled(draws: Sequence[Draw]) -> Sample:

@@ -14,7 +14,7 @@ def one_to_one(left: Ints, right: Ints, score: Floats, seed: int) -> Bools:
     """
     if len(score) == 0:
         return np.zeros(0, bool)
-    rank = pd.factorize(-score, sort=True)[0].astype(np.uint64)
+    rank = pd.factorize(-score, sort=True, size_hint=4096)[0].astype(np.uint64)
     luck = scramble(scramble((left.astype(np.int64) << 32) | right) + np.uint64(seed))
     rank_bits = np.uint64(int(rank.max()).bit_length() + 1)
     return _take_in_order(np.argsort((rank << (np.uint64(64) - rank_bits)) | (luck >> rank_bits)), left, right)

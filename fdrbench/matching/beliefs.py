@@ -46,8 +46,9 @@ def propagate(
     small_free = np.ones(len(odds)) if start is None else start.available
     for _ in range(sweeps):
         large_free, large_single = _cavities(large_row, odds, small_free, rivals_of_large, len(large_counts))
-        from_large = odds * small_free * large_single[large_row]
+        earlier = small_free
         small_free, small_single = _cavities(small_row, odds, large_free, rivals_of_small, len(small_counts))
+    from_large = odds * earlier * large_single[large_row]
     # The two views agree at convergence. Short of it, the lower keeps each record's total within 1.
     return Beliefs(np.minimum(from_large, odds * large_free * small_single[small_row]), small_free, small_single)
 

@@ -54,12 +54,13 @@ class Comparison:
     @cached_property
     def copies(self) -> Floats:
         """How many pairs of records each pair of rows stands for."""
-        return np.multiply(self.small.counts[self.small_row], self.large.counts[self.large_row], dtype=np.float64)
+        small, large = (rows.counts.astype(np.float64) for rows in (self.small, self.large))
+        return small.take(self.small_row) * large.take(self.large_row)
 
     @cached_property
     def patterns(self) -> tuple[Ints, Array]:
         """Each pair's pattern number, and the levels of each pattern."""
-        pattern, keys = pd.factorize(self.pattern_keys, sort=True)
+        pattern, keys = pd.factorize(self.pattern_keys, sort=True, size_hint=1024)
         return pattern, self.levels[first_rows(pattern, len(keys))]
 
     def without_names(self) -> list[int]:
@@ -123,10 +124,10 @@ class Comparer:
             self.fields,
             self.rows,
             rows,
-            memory.small_row[pairs],
+            memory.small_row.take(pairs),
             np.repeat(np.arange(len(rows)), lengths),
             memory.levels.take(pairs, axis=0),
-            memory.pattern_keys[pairs],
+            memory.pattern_keys.take(pairs),
             tuple(map(len, self.vocabularies)),
             self._chance,
             self.parents,
