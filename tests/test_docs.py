@@ -20,8 +20,10 @@ def test_examples_run_in_order_in_an_empty_folder(page, tmp_path):
     for extra in ("splink", "recordlinkage", "sdv", "rpy2"):
         if any(extra in code for _, code in blocks) and not importlib.util.find_spec(extra):
             pytest.skip(f"{extra} is not installed")
+    # Each shell block has its own process, so it is given the page's variables again.
+    variables = "".join(re.findall(r"^[A-Z]+=.*\n", "".join(code for _, code in blocks), re.MULTILINE))
     steps = [
-        code if kind == "python" else f"subprocess.run(['bash', '-ec', {code!r}], check=True)\n"
+        code if kind == "python" else f"subprocess.run(['bash', '-ec', {variables + code!r}], check=True)\n"
         for kind, code in blocks
     ]
     (tmp_path / "example.py").write_text("import subprocess\n" + "".join(steps))
