@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import pandas as pd
 
 from fdrbench.report.charts import Chart
-from fdrbench.report.study_charts import comparison_charts
 from fdrbench.results.folder import Content
 from fdrbench.results.sentences import percent
 from fdrbench.studies import tables, tidy
+from fdrbench.studies.charts import comparison_charts
 from fdrbench.studies.execution import executor
 from fdrbench.studies.findings import Findings, summarise
 from fdrbench.studies.plan import plan

@@ -10,12 +10,12 @@ import pandas as pd
 from fdrbench.errors import InputError
 from fdrbench.harness.configuration import FILE_NAME, Configuration, portable
 from fdrbench.report.charts import Chart
-from fdrbench.report.study_charts import tuning_charts
 from fdrbench.results import sentences
 from fdrbench.results.folder import Content
 from fdrbench.results.result import check_target
 from fdrbench.seeds import derive_seed
 from fdrbench.studies import tables, tidy
+from fdrbench.studies.charts import tuning_charts
 from fdrbench.studies.execution import executor
 from fdrbench.studies.findings import Findings, summarise
 from fdrbench.studies.plan import IDENTITY, Outcome, Run, plan
