@@ -29,11 +29,18 @@ def by(points, column):
     return (100 * table.assign(flagged=groups["flagged"].mean())).round(1).assign(rows=groups.size())
 
 
+def flags(points):
+    """How often the verdict doubts the rows that are far off, and those that are near."""
+    far, near = (points[points["many"] & rows] for rows in (points["fdr error"] > 0.5, points["fdr error"] <= 0.15))
+    return (
+        f"Flagged: {far['flagged'].sum()} of {len(far)} rows off by over 50%, "
+        f"{near['flagged'].mean():.1%} of {len(near)} within 15%"
+    )
+
+
 def summary(points, selections):
     """Every figure of the suite, as text."""
     many, few = points[points["many"]], points[~points["many"]]
-    error = many["fdr error"]
-    far, near = many[error > 0.5], many[error <= 0.15]
     shiw = many[many["family"].str.startswith("SHIW")]
     noise = np.sqrt(2 / np.pi * (1 - shiw["true_fdr"]) / (shiw["true_fdr"] * shiw["links"]))
     by_level = shiw.assign(noise=noise).groupby("family")[["fdr error", "published error", "noise"]].mean()
@@ -49,8 +56,7 @@ def summary(points, selections):
         f"Coverage {many['covered'].mean():.1%}, median half-width {many['half_width'].median():.1%} of the truth",
         f"Coverage with fewer false links {few['covered'].mean():.1%} of {len(few)} rows",
         f"max_fdr met in {(selections['true_fdr'] <= selections['target']).mean():.1%} of {len(selections)} choices",
-        f"Flagged: {far['flagged'].sum()} of {len(far)} rows off by over 50%, "
-        f"{near['flagged'].mean():.1%} of {len(near)} within 15%",
+        flags(points),
     ]
     return "\n\n".join(part.to_string() if isinstance(part, pd.DataFrame) else part for part in parts)
 
