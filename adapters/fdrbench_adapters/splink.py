@@ -2,6 +2,7 @@
 
 import logging
 import re
+import warnings
 from typing import Any, Literal
 
 import pandas as pd
@@ -99,7 +100,9 @@ class Splink(Linker[SplinkOptions]):
         limit, pairs = pair_limit(_BYTES_PER_PAIR, self.options.max_pairs), all_pairs
         if all_pairs > limit and settings.get("blocking_rules_to_generate_predictions"):
             share = min(1, _RECORDS_TO_COUNT / all_pairs**0.5)
-            counts = linker.blocking_analysis.count_comparisons_from_blocking_rules(record_sample_proportion=share)
+            # splink warns when a rule has few sampled pairs, but such a rule is far from the limit.
+            with warnings.catch_warnings(action="ignore", category=UserWarning):
+                counts = linker.blocking_analysis.count_comparisons_from_blocking_rules(record_sample_proportion=share)
             pairs = int(counts[-1]["cumulative_comparison_count"])
         refuse_pairs("splink", pairs, limit, "block on more fields, use backend=spark")
 

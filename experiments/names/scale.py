@@ -4,8 +4,6 @@ python -m names.scale 0.01 0.1 1    (from experiments/; the arguments are shares
 """
 
 import argparse
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
@@ -21,9 +19,7 @@ PAPER_CUTOFF = 7.9
 
 def benchmark(share, folder, commands):
     sizes = [f"--size-a={round(DISCHARGES * share)}", f"--size-b={round(DEATHS * share)}"]
-    # In a process of its own, because a child's peak memory starts from its parent's.
-    simulate = [sys.executable, "-m", "fdrbench", "simulate", "--preset=mexico", *sizes, f"--out={folder / 'data'}"]
-    subprocess.run(simulate, check=True, stdout=subprocess.DEVNULL)
+    measure_command("-m", "fdrbench", "simulate", "--preset=mexico", *sizes, f"--out={folder / 'data'}")
     files = [folder / "data" / "a.csv", folder / "data" / "b.csv", "--fields", ",".join(map(str, FIELDS))]
     for name, options in LINKERS.items():
         for command in commands:
