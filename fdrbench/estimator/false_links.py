@@ -64,22 +64,10 @@ def estimate_false_links(
 
     # Within a repeat, a decoy and a real record with no partner are linked equally often.
     weights = reference.resemblance.weights(decoys.large - size + repeat * per_repeat)
-    seen = [np.bincount(decoy_slice, weights**power, slices).astype(np.float64) for power in (1, 2)]
     cell, cells = pd.factorize(which[len(base) :] * slices + slice_of(real))
     pair, copies = cells // slices, np.bincount(cell, minlength=len(cells)) / repeats
     predicted, squares = calibration.tabulate(cells % slices, slices, copies, parts.chance[pair], rest[pair])
-
-    def calibrate(unmatched: float) -> tuple[Ints, Ints]:
-        unit = unmatched / (per_repeat * repeats)
-        counts = DecoyCounts(unit * seen[0], unit**2 * seen[1], unit)
-        band = calibration.bands((predicted[:, UNCHANGED] + counts.links) / 2)
-        return band, calibration.sample_factors(band, counts, predicted, squares)
-
-    # If chance likenesses are commoner than the model thought, so are records with no partner.
-    band, paths = calibrate(reference.unmatched())
-    doubt = (predicted - squares)[:, UNCHANGED] + 1e-9
-    overall = np.average(np.log(FACTORS)[paths].mean(axis=1)[band], weights=doubt)
-    band, paths = calibrate(reference.unmatched(np.exp(overall)))
+    band, paths = _calibrate(reference, predicted, squares, decoy_slice, weights, per_repeat * repeats)
 
     # A link is true if it is no chance likeness and, failing that, not false in another way.
     pair = which[: len(base)]
@@ -97,3 +85,19 @@ def estimate_false_links(
     decoy_links = {"repeat": repeat, "row": decoys.small, "score": decoys.score, "false_links": stands_for}
     most = size / (per_repeat * repeats)
     return FalseLinks(pd.DataFrame(links), pd.DataFrame(decoy_links), scan, by_path.var(axis=1), most)
+
+
+def _calibrate(
+    reference: Reference, predicted: Floats, squares: Floats, decoy_slice: Ints, weights: Floats, decoys: int
+) -> tuple[Ints, Ints]:
+    """Each slice's band, and draws of each band's factor. `decoys` counts those of all the repeats."""
+    seen, variance = (np.bincount(decoy_slice, weights**n, len(predicted)).astype(np.float64) for n in (1, 2))
+    doubt, overall = (predicted - squares)[:, UNCHANGED] + 1e-9, 1.0
+    # If chance likenesses are commoner than the model thought, so are records with no partner.
+    for _ in range(2):
+        unit = reference.unmatched(overall) / decoys
+        counts = DecoyCounts(unit * seen, unit**2 * variance, unit)
+        band = calibration.bands((predicted[:, UNCHANGED] + counts.links) / 2)
+        paths = calibration.sample_factors(band, counts, predicted, squares)
+        overall = np.exp(np.average(np.log(FACTORS)[paths].mean(axis=1)[band], weights=doubt))
+    return band, paths

@@ -46,7 +46,7 @@ class Reference:
         taken = self._beliefs.probability * comparison.small.counts[comparison.small_row]
         self._single = np.clip(1 - np.bincount(comparison.large_row, taken, len(comparison.large)), 1e-12, 1)
 
-    def unmatched(self, factor: float = 1.0) -> float:
+    def unmatched(self, factor: float) -> float:
         """How many records of the large file have no partner, if the odds of that are multiplied by `factor`."""
         single = factor * self._single / (1 + (factor - 1) * self._single)
         return max(dot(single, self._comparison.large.counts), 1.0)

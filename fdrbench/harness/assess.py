@@ -2,7 +2,7 @@
 
 import platform
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from importlib.metadata import version
 from typing import Any
 
@@ -31,12 +31,14 @@ _PACKAGES = ("fdrbench", "numpy", "pandas", "scipy", "numba", "rapidfuzz")
 _FIRST_COLUMNS = ["threshold", "links", "fdr", "fdr_low", "fdr_high", "fdr_ratio", "fdr_combined", "fdr_model"]
 # Once the decoys' noise is this small a part of the interval, doubling the repeats narrows it by under 2%.
 _NEGLIGIBLE_NOISE = 0.25
+# With this many, the real records' own noise is nearly all that is left.
+_MOST_DECOYS_PER_RECORD = 16
 
 
 def assess(trial: Trial, settings: Settings, truth: Truth | None = None, comparer: Comparer | None = None) -> Result:
     """Estimate the FDR from what a linker returned. `comparer` offers comparisons that were already made."""
-    files, base = trial.files, trial.base.best_first()
-    drawn = _pooled(trial.draws)
+    trial = replace(trial, base=trial.base.best_first())
+    files, base, drawn = trial.files, trial.base, _pooled(trial.draws)
     reference = _reference(trial, drawn, settings, comparer)
     scan = scan_thresholds(base.score)
     sizes = len(files.large), len(trial.draws[0].records)
@@ -70,15 +72,14 @@ def more_repeats_help(result: Result) -> bool:
     if not (settings["precision"] and row["links"] and settings["repeats"] < MOST_REPEATS):
         return False
     noisy = 2 * 1.96 * row["decoy_error"] > _NEGLIGIBLE_NOISE * (row["fdr_high"] - row["fdr_low"])
-    # By 16 decoys for each real record, the real records' own noise is nearly all that is left.
-    room = settings["repeats"] * settings["decoy_ratio"] < 16
+    room = settings["repeats"] * settings["decoy_ratio"] < _MOST_DECOYS_PER_RECORD
     return bool(noisy and room and relative_half_width(row) > settings["precision"])
 
 
 def _reference(trial: Trial, drawn: Sample, settings: Settings, comparer: Comparer | None) -> Reference:
     files = trial.files
     # A linker that reports its levels of agreement has compared each field by its kind.
-    fields = files.fields if "levels" in trial.model else graded_fields(files, trial.base.best_first())
+    fields = files.fields if "levels" in trial.model else graded_fields(files, trial.base)
     if comparer is None or comparer.fields != fields:
         comparer = Comparer(files.small, fields)
     default = Settings(seed=settings.seed, decoy_ratio=1)

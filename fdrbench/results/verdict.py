@@ -45,7 +45,9 @@ class Verdict:
         return [check.finding for check in self.checks if not check.passed]
 
     def __str__(self) -> str:
-        return " ".join([f"Verdict: {self.level}.", *(self.reasons or ["No diagnostic found a problem."])])
+        return " ".join(
+            [f"Verdict: {self.level}.", *(self.reasons or ["No diagnostic found a problem with the estimate."])]
+        )
 
 
 def judge(row: "pd.Series | Mapping[str, Any]", diagnostics: Mapping[str, Any]) -> Verdict:

@@ -34,3 +34,16 @@ def test_links_to_relatives_are_counted():
     row = fdrbench.estimate(files.a, files.b, files.fields, truth="id", thresholds=[0.3], repeats=5).headline
     assert row["fdr_ratio"] < 0.7 * row["true_fdr"]
     assert row["fdr"] == pytest.approx(row["true_fdr"], rel=0.25)
+
+
+def test_a_linker_may_compare_loosely_a_field_that_has_no_kind():
+    files = fdrbench.simulate("names", size_a=900, size_b=1000, errors=0.15, power=0.3)
+    fields = [str(field) for field in files.fields if field.kind != "exact"]
+
+    def loosely(a, b):
+        return fdrbench.link(a, b, fields)
+
+    result = fdrbench.estimate(files.a, files.b, "given_name,surname,birth_year", loosely, truth="id")
+    row = result.curve.iloc[0]
+    assert row["fdr"] == pytest.approx(row["true_fdr"], rel=0.2)
+    assert row["fdr_reference"] == pytest.approx(row["true_fdr"], rel=0.35)

@@ -19,7 +19,7 @@ def failed(result):
 
 
 def test_good_decoys_and_a_steady_linker_are_sound(weak):
-    assert str(estimate(weak).verdict) == "Verdict: sound. No diagnostic found a problem."
+    assert str(estimate(weak).verdict) == "Verdict: sound. No diagnostic found a problem with the estimate."
 
 
 def test_decoys_that_ignore_dependence_are_noticed(weak):

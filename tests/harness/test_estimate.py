@@ -149,3 +149,18 @@ def test_a_broken_linker_is_named_with_the_fix(people, linker, message):
 def test_bad_settings_are_refused(people, arguments):
     with pytest.raises(InputError, match=next(iter(arguments))):
         estimate(people, **arguments)
+
+
+@pytest.mark.parametrize(
+    "values", [[1] * 40, [1, 2] * 20, [f"id{n}" for n in range(40)]], ids=["constant", "two values", "unique"]
+)
+@pytest.mark.parametrize("linker", ["fs", exact_join])
+def test_one_field_alone_gives_figures_in_range(values, linker):
+    file = pd.DataFrame({"x": values})
+    curve = fdrbench.estimate(file[:30], file, "x", linker).curve.query("links > 0")
+    assert curve[["fdr", "fdr_low", "fdr_high"]].stack().between(0, 1).sum() == 3 * len(curve)
+
+
+def test_a_linker_that_links_only_when_decoys_are_present_has_no_estimate(people):
+    result = estimate(people, linker=lambda a, b: exact_join(a, b).head(0 if len(b) == len(people.b) else 500))
+    assert result.verdict.level == "undefined"
