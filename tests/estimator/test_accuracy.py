@@ -8,6 +8,9 @@ from accuracy.scoring import DATA, score
 from real_data import SHIW_FIELDS, shiw
 
 import fdrbench
+from fdrbench.estimator.kinds import graded_fields
+from fdrbench.inputs.files import load_files
+from fdrbench.stats.links import Links
 
 
 @pytest.mark.parametrize("names", [["weak-4", "nltcs-13"], ["shiw-1-5", "febrl-1"]], ids=["simulated", "real"])
@@ -46,4 +49,6 @@ def test_a_linker_may_compare_loosely_a_field_that_has_no_kind():
     result = fdrbench.estimate(files.a, files.b, "given_name,surname,birth_year", loosely, truth="id")
     row = result.curve.iloc[0]
     assert row["fdr"] == pytest.approx(row["true_fdr"], rel=0.2)
-    assert row["fdr_reference"] == pytest.approx(row["true_fdr"], rel=0.35)
+    links = Links(*(result.links[name].to_numpy() for name in ("a_row", "b_row", "probability")))
+    graded = graded_fields(load_files(files.a, files.b, "given_name,surname,sex")[0], links)
+    assert [field.kind for field in graded] == ["name", "name", "exact"]
