@@ -14,6 +14,8 @@ from fdrbench.harness.trial import Runner
 from fdrbench.inputs.files import load_files
 
 STUDY = """
+store = false
+
 [[data]]
 name = "files"
 a = "a.csv"
