@@ -1,6 +1,6 @@
 """Run the benchmarks from the experiments folder: python -m speed [OPTIONS]
 
-With no option it runs them all, which takes about an hour.
+With no option it runs them all, which takes some hours.
 """
 
 import argparse

@@ -1,4 +1,4 @@
-"""Shapes of input, none of which the code was tuned on. Each takes a number of rows, and gives A, B and fields."""
+"""Shapes of input. Each takes a number of rows, and gives A, B and fields."""
 
 import numpy as np
 
@@ -30,7 +30,7 @@ def twenty_fields(rows):
 
 
 def heavy_ties(rows):
-    """About ten records share each combination of values, whatever the size."""
+    """Many records share each combination of values, whatever the size."""
     return _simulated("nltcs", rows, power=(rows / 2e6) ** 0.5, errors=0.01)
 
 
