@@ -14,7 +14,7 @@ from fdrbench.inputs.columns import Tables, column_key, column_keys
 from fdrbench.inputs.delimited import read_delimited
 from fdrbench.inputs.formats import Unreadable
 from fdrbench.inputs.reading import LABELS, Reading, both_sides
-from fdrbench.results.folder import protect
+from fdrbench.protection import protect
 
 
 class ArrowTable(Protocol):

@@ -21,6 +21,7 @@ import pyarrow.csv
 from pydantic_core import to_json
 
 from fdrbench.errors import InputError
+from fdrbench.protection import is_protected
 from fdrbench.results.spreadsheets import defused, restored
 
 FORMAT_VERSION = 1
@@ -29,16 +30,10 @@ _HEADER = ("format", "format_version", "kind", "files")
 _PARTIAL, _COMPLETE, _STALE = ".fdrbench-writing", ".fdrbench-written", ".stale"
 # Any save clears these away. Folders of other kinds, such as simulated files, hold what people link.
 _RESULTS = ("estimate", "comparison", "tuning")
-_inputs: set[tuple[int, int, int]] = set()
 
 PathLike = str | os.PathLike[str]
 #: A table, a text, or a function that writes to the path that it is given.
 Content: TypeAlias = pd.DataFrame | str | Callable[[Path], object]
-
-
-def protect(path: Path) -> None:
-    """Note that a file was read as an input, so that no save by this process replaces or removes it."""
-    _inputs.add(_identity(path))
 
 
 def check_destination(path: PathLike) -> None:
@@ -117,7 +112,7 @@ def _commit(folder: Path, summary: Mapping[str, Any], files: Mapping[str, Conten
         _move_into_place(folder)
         earlier = _summary(folder) or {"kind": None, "files": {}}
         for name in files:
-            if os.path.lexists(folder / name) and (name not in _listed(earlier) or _is_input(folder / name)):
+            if os.path.lexists(folder / name) and (name not in _listed(earlier) or is_protected(folder / name)):
                 raise InputError(f"{folder / name} is an input, or a file of your own; move it, or save elsewhere.")
         for abandoned in folder.glob(f"{_PARTIAL}*"):
             shutil.rmtree(abandoned, ignore_errors=True)
@@ -130,7 +125,7 @@ def _commit(folder: Path, summary: Mapping[str, Any], files: Mapping[str, Conten
             text = to_json({**summary, "files": listed}, indent=2, inf_nan_mode="null", fallback=methodcaller("tolist"))
             write_file(draft / SUMMARY, text.decode() + "\n")
             if earlier["kind"] in (summary["kind"], *_RESULTS):
-                stale = [name for name in _listed(earlier) if name not in listed and not _is_input(folder / name)]
+                stale = [name for name in _listed(earlier) if name not in listed and not is_protected(folder / name)]
                 write_file(draft / _STALE, json.dumps(stale))
             draft.rename(folder / _COMPLETE)
         _move_into_place(folder)
@@ -142,15 +137,6 @@ def _saving(folder: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise InputError(f"Cannot save to {folder}: {error.strerror or error}. Earlier results are whole.") from None
-
-
-def _identity(path: Path) -> tuple[int, int, int]:
-    status = path.stat()
-    return status.st_dev, status.st_ino, status.st_mtime_ns
-
-
-def _is_input(path: Path) -> bool:
-    return path.exists() and _identity(path) in _inputs
 
 
 def _fingerprint(path: Path) -> str | None:
