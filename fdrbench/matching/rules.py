@@ -7,6 +7,7 @@ from fdrbench.errors import InputError
 from fdrbench.fields import Field
 
 PHONETIC_CODES = ("soundex", "nysiis")
+_METHODS = (*PHONETIC_CODES, "trigram")
 TRIGRAM_CUTOFF = 0.825
 LEAST_CUTOFF = 0.5
 
@@ -24,16 +25,24 @@ class Rule:
 Rules = tuple[Rule, ...]
 
 
-def parse_rules(rules: Sequence[Sequence[str]], fields: Sequence[Field]) -> Rules:
-    """Read a union of rules, each a list of terms.
+def split_rules(rules: object) -> object:
+    """Each rule as a list of terms, from "a+b,c" or ["a+b", "c"]. Anything else is left for pydantic to judge."""
+    rules = rules.split(",") if isinstance(rules, str) else rules
+    if not isinstance(rules, list | tuple):
+        return rules
+    return [[term.strip() for term in rule.split("+")] if isinstance(rule, str) else rule for rule in rules]
+
+
+def parse_rules(rules: Sequence[Sequence[str]], fields: Sequence[Field], methods: Sequence[str] = _METHODS) -> Rules:
+    """Read a union of rules, each a list of terms. A term is a field, or one of the `methods`.
 
     >>> parse_rules([["trigram:0.8"], ["soundex:surname", "sex"]], [Field("sex"), Field("surname", "name")])
     (Rule(equal=(), sounds=(), trigram=0.8), Rule(equal=(0,), sounds=(('soundex', 1),), trigram=0.0))
     """
-    return tuple(_parse_rule(terms, fields) for terms in rules)
+    return tuple(_parse_rule(terms, fields, methods) for terms in rules)
 
 
-def _parse_rule(terms: Sequence[str], fields: Sequence[Field]) -> Rule:
+def _parse_rule(terms: Sequence[str], fields: Sequence[Field], methods: Sequence[str]) -> Rule:
     columns = [field.name for field in fields]
     names = [field.name for field in fields if field.kind == "name"]
     equal: list[int] = []
@@ -43,9 +52,9 @@ def _parse_rule(terms: Sequence[str], fields: Sequence[Field]) -> Rule:
         method, _, argument = map(str.strip, term.partition(":"))
         if term in columns:
             equal.append(columns.index(term))
-        elif method not in (*PHONETIC_CODES, "trigram"):
-            choices = ", ".join([*columns, *PHONETIC_CODES, "trigram"])
-            raise InputError(f"Blocking uses {term!r}, which is not a linking field; choose from {choices}.")
+        elif method not in methods:
+            choices = ", ".join([*columns, *methods])
+            raise InputError(f"A rule uses {term!r}, which is not a linking field; choose from {choices}.")
         elif not names or (method != "trigram" and argument and argument not in names):
             raise InputError(f"Blocking by {term!r} needs a name field; mark it in the fields, as in surname:name.")
         elif method == "trigram":

@@ -1,4 +1,4 @@
-"""Rules of exact agreement, such as "surname+sex": reading them, counting their pairs and choosing them."""
+"""Rules of exact agreement, such as "surname+sex", for plugins: taking them as an option, counting and choosing."""
 
 from collections.abc import Sequence
 from typing import Annotated
@@ -8,30 +8,17 @@ import pandas as pd
 import pydantic
 
 from fdrbench.arrays import Ints
-from fdrbench.errors import raise_together
 from fdrbench.fields import Field
+from fdrbench.matching.rules import parse_rules, split_rules
 
 Rule = Annotated[tuple[str, ...], pydantic.Field(min_length=1)]
-
-
-def _split(rules: object) -> object:
-    rules = rules.split(",") if isinstance(rules, str) else rules
-    if not isinstance(rules, list | tuple):
-        return rules
-    return [[name.strip() for name in rule.split("+")] if isinstance(rule, str) else rule for rule in rules]
-
-
 #: An option that takes "a+b,c", ["a+b", "c"] or [["a", "b"], ["c"]].
-Rules = Annotated[tuple[Rule, ...], pydantic.BeforeValidator(_split)]
+Rules = Annotated[tuple[Rule, ...], pydantic.BeforeValidator(split_rules)]
 
 
 def check_rules(rules: Sequence[Rule], fields: Sequence[Field]) -> None:
     """Refuse rules that name anything but the linking fields."""
-    names = [field.name for field in fields]
-    unknown = dict.fromkeys(name for rule in rules for name in rule if name not in names)
-    raise_together(
-        [f"A rule uses {name!r}, which is not a linking field; choose from {', '.join(names)}." for name in unknown]
-    )
+    parse_rules(rules, fields, methods=())
 
 
 def rule_keys(a: pd.DataFrame, b: pd.DataFrame, rule: Sequence[str]) -> tuple[Ints, Ints]:
