@@ -15,6 +15,7 @@ from fdrbench.plugins.importing import Imported
 from fdrbench.plugins.needs import missing_packages, pair_limit, refuse_pairs
 from fdrbench.plugins.rules import Rules, check_rules
 from fdrbench_adapters.splink_backends import duckdb_backend, spark_backend
+from fdrbench_adapters.splink_columns import check_columns, text_columns
 from fdrbench_adapters.splink_settings import derived_settings, is_trained, likely_prior, train, users_settings
 
 _ROW = "fdrbench_row"
@@ -50,24 +51,28 @@ class Splink(Linker[SplinkOptions]):
             raise PluginError(f"splink cannot run on Spark: {problem}")
         if options.train is not None and not callable(options.train):
             raise InputError("The option 'train' must be a function that takes the splink Linker.")
+        # splink pastes column names into SQL unescaped. It sees only those that the user's own code may refer to.
+        own_names = options.settings is not None or options.train is not None
+        self._columns = {
+            field.name: field.name if own_names and _PLAIN_NAME.fullmatch(field.name) else f"field_{k}"
+            for k, field in enumerate(self.fields)
+        }
         self._settings = None
         if options.settings is not None:
             if derived := sorted({"blocking", "term_frequencies"} & options.model_fields_set):
                 raise InputError(f"The option {derived[0]!r} is for derived settings; put it in your own settings.")
             self._settings = users_settings(options.settings, options.backend)
+            check_columns(self._settings, options.backend, [*self._columns.values(), "source_dataset"])
             # A splink Linker holds a database connection, which cannot be sent to a worker.
             self.options = options.model_copy(update={"settings": self._settings})
 
     def __call__(self, a: pd.DataFrame, b: pd.DataFrame) -> pd.DataFrame:
         import splink
 
-        options = self.options
-        # splink pastes column names into SQL unescaped. It sees only those that the user's own code may refer to.
-        own_names = self._settings is not None or options.train is not None
-        columns = {
-            field.name: field.name if own_names and _PLAIN_NAME.fullmatch(field.name) else f"field_{k}"
-            for k, field in enumerate(self.fields)
-        }
+        options, columns = self.options, self._columns
+        texts = {}
+        if self._settings is not None and options.backend == "duckdb":  # Spark casts to text by itself.
+            texts = text_columns(self._settings, a.dtypes.rename(columns))
         settings = self._settings or derived_settings(
             a, b, self.fields, columns, options.blocking, options.term_frequencies, options.backend
         )
@@ -83,7 +88,9 @@ class Splink(Linker[SplinkOptions]):
         }
         with spark_backend() if options.backend == "spark" else duckdb_backend() as register:
             # splink's left table is the one whose name sorts first.
-            tables = [register(_table(frame, columns), name) for name, frame in (("a", a), ("b", b))]
+            tables = [
+                register(_table(frame.rename(columns=columns), texts), name) for name, frame in (("a", a), ("b", b))
+            ]
             linker = splink.Linker(tables, settings, log_level=logging.ERROR)
             if options.backend == "duckdb":
                 self._refuse_too_many(linker, settings, len(a) * len(b))
@@ -107,7 +114,11 @@ class Splink(Linker[SplinkOptions]):
         refuse_pairs("splink", pairs, limit, "block on more fields, use backend=spark")
 
 
-def _table(frame: pd.DataFrame, columns: dict[str, str]) -> pa.Table:
-    arrays = {column: pa.array(frame[name], from_pandas=True) for name, column in columns.items()}
-    dates = {column: array.cast(pa.date32()) for column, array in arrays.items() if pa.types.is_timestamp(array.type)}
-    return pa.table({_ROW: range(len(frame))} | arrays | dates)
+def _table(frame: pd.DataFrame, texts: dict[str, str | None]) -> pa.Table:
+    arrays = {_ROW: pa.array(range(len(frame)))}
+    for name in frame:
+        values = frame[name].dt.strftime(form) if (form := texts.get(name)) else frame[name]
+        arrays[name] = pa.array(values, from_pandas=True)
+        if name in texts or values.dtype.kind == "M":
+            arrays[name] = arrays[name].cast(pa.string() if name in texts else pa.date32())
+    return pa.table(arrays)

@@ -54,6 +54,28 @@ def test_own_settings_training_and_saved_models_give_splinks_pairs(small, direct
     assert pickle.dumps(make_linker(linker, small.fields, {}, 0))
 
 
+def test_a_model_of_dates_and_codes_as_text_gives_splinks_pairs():
+    from splink import DuckDBAPI, Linker, SettingsCreator, comparison_library
+
+    files = fdrbench.simulate("nltcs", size_a=60, size_b=80)
+    a, b = (
+        pd.DataFrame({"Born": pd.to_datetime(file["birth_date"]).dt.strftime("%d/%m/%Y"), "sex": file["sex"]})
+        .assign(zip=(file.index % 30 + 100).astype(str))
+        .reset_index(names="unique_id")
+        for file in (files.a, files.b)
+    )
+    born = comparison_library.DateOfBirthComparison("Born", input_is_string=True, datetime_format="%d/%m/%Y")
+    rule = "substr(l.Born, 7, 3) = substr(r.Born, 7, 3) and l.sex - r.sex = 0"
+    settings = SettingsCreator("link_only", [born, comparison_library.LevenshteinAtThresholds("zip", 1)], [rule], 0.01)
+    api = DuckDBAPI()
+    tables = [api.register(a, dataset_display_name="a"), api.register(b, dataset_display_name="b")]
+    pairs = Linker(tables, settings, log_level=None).inference.predict(0.01).as_pandas_dataframe()
+    links = fdrbench.link(a, b, "Born:date,sex,zip", settings, linker_options={"train": lambda linker: None})
+    assert_same_pairs(links, pairs[["unique_id_l", "unique_id_r", "match_probability"]])
+    with pytest.raises(fdrbench.InputError, match="give the field as Born:name"):
+        fdrbench.link(a, b, "Born:date,sex", SettingsCreator("link_only", [], [rule]))
+
+
 def test_untrained_settings_are_trained_quietly(small, capfd, caplog):
     links = fdrbench.link(small.a, small.b, small.fields, own_settings())
     assert 36 < (links["probability"] > 0.5).sum() < 100
@@ -97,6 +119,10 @@ def test_files_with_nothing_in_common_give_no_links():
     [
         ({"blocking": "sex", "max_pairs": 5000}, r"would hold \d,\d+ pairs"),
         ({"settings": "absent.json"}, "cannot read the option 'settings'"),
+        (
+            {"settings": {"blocking_rules_to_generate_predictions": ["l.Sex = r.Sex and l.zip = r.zip"]}},
+            "use 'zip', and",
+        ),
         ({"settings": {"comparisons": []}, "blocking": "sex"}, "put it in your own settings"),
     ],
 )
