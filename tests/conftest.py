@@ -7,6 +7,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import fdrbench
+from fdrbench.cli.app import main
 
 settings.register_profile(
     "seeded", derandomize=True, max_examples=40, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -40,5 +41,19 @@ def cli(tmp_path):
     def run(*arguments):
         command = [sys.executable, "-m", "fdrbench", *map(str, arguments)]
         return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+
+    return run
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch, capsys):
+    """As `cli`, but in this process, which saves the seconds that its imports take."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["fdrbench", *map(str, arguments)])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        return subprocess.CompletedProcess(sys.argv, ended.value.code, *capsys.readouterr())
 
     return run

@@ -56,6 +56,6 @@ def read_records(result: Result, a: Source, b: Source, fields: FieldsLike | None
 def _typed(column: pd.Series, label: str, reading: Reading) -> pd.Series:
     """Numbers and dates as such, and missing values as missing. Other text, and what is ambiguous, stays as written."""
     with suppress(InputError):
-        values = harmonise("exact", {label: column, "": column}, reading).columns()[0]
+        values = harmonise("exact", {label: column}, reading).columns()[0]
         return column.mask(values.isna()) if values.dtype.kind == "O" else values
     return column.mask(column == "")

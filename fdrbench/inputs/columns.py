@@ -41,7 +41,7 @@ def find_column(table: pd.DataFrame, name: str, label: str) -> pd.Series:
     stem, colon, kind = name.rpartition(":")
     if colon and column_key(stem) in map(column_key, names):
         raise InputError(f"Unknown kind {kind!r} for field {stem!r}; choose from {', '.join(KINDS)}.")
-    raise InputError(f"{label} has no column {name!r}; {_advice(name, names)}")
+    raise InputError(f"{label} has no column {name!r}; {_advice(name, table)}")
 
 
 def names_in(tables: Tables, name: str) -> tuple[str, str]:
@@ -56,12 +56,13 @@ def find_columns(tables: Tables, name: str) -> dict[str, pd.Series]:
     return {label: find_column(table, part, label) for (label, table), part in parts}
 
 
-def _advice(name: str, names: list[str]) -> str:
-    spelling = {column_key(other): other for other in names if other}
+def _advice(name: str, table: pd.DataFrame) -> str:
+    spelling = {column_key(other): str(other).strip() for other in table.columns if column_key(other)}
     if close := difflib.get_close_matches(column_key(name), spelling, n=1):
         return f"did you mean {spelling[close[0]]!r}?"
     # Listing the names of a file with no header would print its first record.
-    if any(map(_LIKE_A_VALUE.fullmatch, names)):
+    recurs = any(column_key(head) in map(column_key, cells) for head, cells in table.head(1000).items() if head != "")
+    if recurs or any(map(_LIKE_A_VALUE.fullmatch, spelling)):
         return "its first row looks like a record, so check that it has a row of column names."
     listed = ", ".join(repr(other[:40]) for other in list(spelling.values())[:30])
     return f"choose from {listed}. For a column with two names, write name_in_a=name_in_b."

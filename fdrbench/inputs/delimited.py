@@ -15,7 +15,7 @@ import pyarrow.csv
 from pandas.io.common import get_handle
 
 from fdrbench.inputs.formats import Unreadable, check_size, from_arrow
-from fdrbench.inputs.header import HEAD_ROWS, find_header, without_footer
+from fdrbench.inputs.header import HEAD_ROWS, find_header, only_records
 
 # In order of preference where several fit, since a comma is the likeliest to be part of a value.
 _DELIMITERS = "\t;|,"
@@ -36,7 +36,7 @@ def read_delimited(path: Path, encoding: str, wanted: Set[str]) -> pd.DataFrame:
     names = _column_names(rows[header], [row for row in rows[header + 1 :] if any(row)], from_r)
     body = text[sum(map(len, lines[: ends[header]])) :]
     if not body.strip():
-        return pd.DataFrame()
+        return pd.DataFrame(columns=names)
     try:
         table = _parse(body, delimiter, len(names), ["NA"] if from_r else [])
     except pa.ArrowInvalid:
@@ -45,7 +45,7 @@ def read_delimited(path: Path, encoding: str, wanted: Set[str]) -> pd.DataFrame:
     # An unclosed quote swallows the records after it, which leaves fewer rows than lines.
     if '"' in body and len(table) <= (body.count("\n") or body.count("\r")):
         _check_lines(body, delimiter, len(names), ends[header])
-    return without_footer(from_arrow(_records(table, names)).set_axis(names, axis=1))
+    return only_records(from_arrow(_records(table, names)).set_axis(names, axis=1))
 
 
 def _decode(path: Path, encoding: str) -> str:

@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 
 from fdrbench.inputs.columns import column_key
-from fdrbench.inputs.header import find_header, without_footer
+from fdrbench.inputs.header import find_header, only_records
 
 MOST_RECORDS = 20_000_000
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
@@ -87,7 +87,7 @@ def read_workbook(path: Path, sheet: str | None, wanted: Set[str]) -> pd.DataFra
     best = [name for name in found if found[name] == max(found.values())]
     if len(best) > 1:
         raise Unreadable(f"has records on the sheets {', '.join(map(repr, best))}; choose one with --sheet")
-    return tables[best[0]] if best else pd.DataFrame()
+    return tables[best[0]] if best else tables[chosen[0]]
 
 
 def _sheet_table(rows: Sequence[Sequence[object]], wanted: Set[str]) -> pd.DataFrame:
@@ -96,7 +96,7 @@ def _sheet_table(rows: Sequence[Sequence[object]], wanted: Set[str]) -> pd.DataF
         return pd.DataFrame()
     header, *records = rows[find_header(rows, wanted) :]
     names = [f"{cell:.15g}" if isinstance(cell, float) else str(cell) for cell in header]
-    return without_footer(pd.DataFrame([row for row in records if row != header], columns=names, dtype=object))
+    return only_records(pd.DataFrame([row for row in records if row != header], columns=names, dtype=object))
 
 
 def _needed(names: list[str], wanted: Set[str]) -> list[str] | None:

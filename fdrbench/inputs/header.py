@@ -1,4 +1,4 @@
-"""Find the records in a sheet or a text file, which may open with titles and end with totals."""
+"""Find the records in a sheet or a text file, which may open with titles and units, and end with totals."""
 
 import re
 from collections.abc import Sequence, Set
@@ -9,6 +9,9 @@ from fdrbench.inputs.columns import column_key
 
 HEAD_ROWS = 200
 _FOOTER = re.compile(r"(grand )?totals?(:.*)?|(sources?|notes?):.*")
+_UNIT = re.compile(
+    r"-?|[(\[].*[)\]]|[%€£$]|[km]?g|[cmk]?m|lbs?|mmhg|eur|gbp|usd|(in )?(year|yr|month|week|day)s?|[dmy/.-]*yy[dmy/.-]*"
+)
 
 
 def find_header(rows: Sequence[Sequence[object]], wanted: Set[str]) -> int:
@@ -26,7 +29,20 @@ def find_header(rows: Sequence[Sequence[object]], wanted: Set[str]) -> int:
     return next((i for i, row in enumerate(keys) if any(row) and filled[i] >= 0.75 * max(filled)), 0)
 
 
-def without_footer(table: pd.DataFrame) -> pd.DataFrame:
+def only_records(table: pd.DataFrame) -> pd.DataFrame:
+    """The rows under a header, without a first row of units and last rows of totals."""
+    return _without_footer(table.iloc[1:] if _opens_with_units(table) else table)
+
+
+def _opens_with_units(table: pd.DataFrame) -> bool:
+    """Whether the first row has only blanks and units, such as "kg" or "(years)", and one of those is over numbers."""
+    if len(table) < 2 or not all(map(_UNIT.fullmatch, units := list(map(column_key, table.iloc[0])))):
+        return False
+    below = (table.iloc[1:HEAD_ROWS, k] for k, unit in enumerate(units) if unit)
+    return any({column_key(cell)[:1].isdigit() for cell in column if cell != ""} == {True} for column in below)
+
+
+def _without_footer(table: pd.DataFrame) -> pd.DataFrame:
     """Drop the last rows while they have gaps and open with "Total", "Source:" or "Note:"."""
     while len(table):
         cells = list(map(column_key, table.iloc[-1]))

@@ -7,16 +7,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from fdrbench.arrays import Array, Bools
-from fdrbench.inputs.texts import NOT_AVAILABLE, Texts, as_mask
+from fdrbench.inputs.texts import Texts, as_mask
 
 _NUMBER = r"[-+]?((\d+|[1-9]\d{{0,2}}([{group} ']\d{{3}})+)([{mark}]\d*)?|[{mark}]\d+)(e[-+]?\d\d?|e-\d{{3}})?"
 _WITH_POINT, _WITH_COMMA = _NUMBER.format(mark=".", group=","), _NUMBER.format(mark=",", group=".")
+_NAME_THE_MARK = "name the decimal mark with --decimal ',' or --decimal '.'"
 
 
 def looks_numeric(texts: Texts) -> bool:
     """Whether a column is mostly numbers, so that NA in it is no name."""
-    sample = texts.sample
-    known = sample.rewritten(sample.matching(NOT_AVAILABLE), "")
+    known = texts.sample.known
     return known.share(known.matching(f"{_WITH_POINT}|{_WITH_COMMA}")) >= 0.8
 
 
@@ -29,13 +29,30 @@ def plain_numbers(texts: Texts, decimal: str | None) -> Texts:
     marks = {mark for mark, only in ((".", point & ~comma), (",", comma & ~point)) if only.any()}
     decimal = decimal or (marks.pop() if len(marks) == 1 else None)
     if decimal is None and (unclear := point & comma & has_comma).any():
-        fix = "name the decimal mark with --decimal ',' or --decimal '.'"
-        texts.refuse(unclear, "whose comma could mark decimals or thousands, as in 1,234", fix)
+        texts.refuse(unclear, "whose comma could mark decimals or thousands, as in 1,234", _NAME_THE_MARK)
     comma &= ~point | ((decimal == ",") & (has_comma | texts.written))
     swapped = pc.replace_substring(pc.replace_substring(texts.keys, ".", ""), ",", ".")
     plain = pc.replace_substring_regex(pc.if_else(comma, swapped, texts.keys), "[, ']", "")
     plain = pc.replace_substring_regex(plain, r"(\d)\.0*$", r"\1")
-    return texts.rewritten(point | comma, plain).rewritten(texts.matching(NOT_AVAILABLE), "")
+    return texts.rewritten(point | comma, plain).known
+
+
+def check_points(texts: Texts, other: Texts) -> None:
+    """Refuse a column in which every point could mark thousands, where the other file has whole thousands."""
+    if not texts.written or not as_mask(pc.match_substring(texts.keys, ".")).any():
+        return
+    unclear = texts.matching(r"-?[1-9]\d{0,2}\.\d{3}")
+    settled = texts.matching(r".*\d.*[.,].*") & ~unclear
+    if unclear.any() and not settled.any() and other.matching(r"-?[1-9]\d{3,}(\.0+)?").any():
+        texts.refuse(unclear, "whose point could mark decimals or thousands, as in 1.234", _NAME_THE_MARK)
+
+
+def has_decimal_codes(texts: Texts) -> bool:
+    """Whether the column has both 250.1 and 250.10, as diagnoses do. A quantity is written in one way."""
+    if not texts.written:
+        return False
+    padded = texts.keys.filter(texts.matching(r"\d+\.\d*[1-9]0+"))
+    return bool(as_mask(pc.is_in(pc.ascii_rtrim(padded, "0"), texts.keys)).any())
 
 
 def not_numbers(texts: Texts) -> Bools:

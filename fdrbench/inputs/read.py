@@ -42,13 +42,18 @@ def read_tables(a: Source, b: Source, reading: Reading | None = None, columns: I
     return tables
 
 
-def read_table(source: Source, label: str, reading: Reading | None = None, columns: Iterable[str] = ()) -> pd.DataFrame:
-    """Read one file, or pass a frame through. `label` names it in messages. Text files give only text."""
+def read_table(
+    source: Source, label: str, reading: Reading | None = None, columns: Iterable[str] = (), *, bare: bool = False
+) -> pd.DataFrame:
+    """Read one file, or pass a frame through. Text files give only text.
+
+    `label` names the file in messages, and `bare` accepts a header with no records.
+    """
     path = Path(source).expanduser() if isinstance(source, str | os.PathLike) else None
     try:
         table = _as_frame(source) if path is None else _read_file(path, reading or Reading(), column_keys(columns))
         formats.check_size(len(table))
-        if table.empty:
+        if table.columns.empty or (table.empty and not bare):
             raise Unreadable("has no records; check that the export finished")
     except Unreadable as problem:
         raise InputError(f"{label}{f' ({path})' if path else ''} {problem}.") from None

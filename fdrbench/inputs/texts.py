@@ -72,6 +72,11 @@ class Texts:
         codes, used = pd.factorize(present[:: max(1, len(present) // _SAMPLE)])
         return replace(self, values=self.values.take(used), codes=codes)
 
+    @property
+    def known(self) -> "Texts":
+        """Without NA and its kin, for a column of numbers."""
+        return self.rewritten(self.matching(NOT_AVAILABLE), "")
+
     def matching(self, pattern: str) -> Bools:
         """Which texts match a lower-case pattern from end to end."""
         return as_mask(pc.match_substring_regex(self.keys, f"^(?:{pattern})$"))

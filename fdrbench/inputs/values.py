@@ -46,15 +46,20 @@ class Typed:
 
 
 def harmonise(kind: Kind, columns: Mapping[str, pd.Series], reading: Reading) -> Typed:
-    """Type one field, given its column of each file by the file's label."""
+    """Type one field, given its column of each file by the file's label. One file will do."""
     missing = _missing_codes(reading, list(columns.values()))
     stored = [Texts.of(column, label).tidied().without(missing) for label, column in columns.items()]
     texts = [each.without(missing) for each in _with_labels(kind, stored, list(columns.values()))]
-    options = list(zip(texts, reading.per_file(), strict=True))
+    options = list(zip(texts, reading.per_file(), strict=False))
     if kind == "date" or (kind == "exact" and any(map(looks_like_dates, texts))):
         dates, unreadable = zip(*(as_dates(each, own.date_format, missing) for each, own in options), strict=True)
         return Typed.of(dates, texts, unreadable)
     if kind == "number" or (kind == "exact" and any(map(numbers.looks_numeric, texts))):
+        if kind == "exact" and all(map(numbers.has_decimal_codes, texts)):
+            return _one_spelling([each.known for each in texts])
+        for (each, own), other in zip(options, texts[::-1], strict=True):
+            if own.decimal is None:
+                numbers.check_points(each, other)
         codes = numbers.plain_numbers(Texts.of(pd.Series(missing, dtype=object)), ".").values.to_pylist()
         plain = [numbers.plain_numbers(each, own.decimal).without(codes[:-1]) for each, own in options]
         return _quantities(plain) if kind == "number" else _numeric_codes(plain)
@@ -79,7 +84,7 @@ def _with_labels(kind: Kind, texts: list[Texts], columns: list[pd.Series]) -> li
         codes = each.values.to_pylist()
         shown.append(replace(each, values=pa.array([label_of.get(c, c) for c in codes], each.values.type)).tidied())
         code_of.append(dict(zip(shown[-1].keys.to_pylist(), codes, strict=True)))
-    first, second = code_of
+    first, second = code_of[0], code_of[-1]
     return shown if kind == "name" or any(first[key] != second[key] for key in first.keys() & second) else texts
 
 
@@ -96,8 +101,7 @@ def _numeric_codes(texts: list[Texts]) -> Typed:
         numbers.check_digits(each)
     if not any(numbers.has_codes(each) or numbers.not_numbers(each).any() for each in texts):
         return Typed.of(numbers.as_numbers(texts), texts)
-    a, b = texts
-    return _one_spelling([numbers.with_zeros_restored(a, b), numbers.with_zeros_restored(b, a)])
+    return _one_spelling(list(map(numbers.with_zeros_restored, texts, texts[::-1])))
 
 
 def _one_spelling(texts: list[Texts]) -> Typed:
@@ -117,5 +121,5 @@ def _one_spelling(texts: list[Texts]) -> Typed:
 
 
 def _record_codes(positions: Ints, columns: Sequence[Texts]) -> list[Ints]:
-    parts = np.split(positions, [len(columns[0].values)])
+    parts = np.split(positions, np.cumsum([len(texts.values) for texts in columns[:-1]], dtype=np.int64))
     return [part[texts.codes] for part, texts in zip(parts, columns, strict=True)]

@@ -92,8 +92,7 @@ def clean(
 
 def _typed(table: pd.DataFrame, name: str, kind: Kind, reading: Reading) -> pd.Series:
     column = find_column(table, name, _LABEL)
-    # Typing settles a field across two files, so this one stands for both.
-    return harmonise(kind, {_LABEL: column, "its copy": column}, reading).columns()[0].rename(column.name)
+    return harmonise(kind, {_LABEL: column}, reading).columns()[0].rename(column.name)
 
 
 def _years(table: pd.DataFrame, name: str, reading: Reading) -> pd.Series:

@@ -13,7 +13,6 @@ from fdrbench.inputs.read import read_table
 
 ROWS = ("a_row", "b_row")
 _SCORES = ("probability", "weight")
-_LONGEST_HEADER = 1000
 
 
 def check_names(fields: Sequence[Field]) -> None:
@@ -32,11 +31,7 @@ def numbered(records: pd.DataFrame, column: str, start: int = 0) -> pd.DataFrame
 
 def read_pairs(path: Path) -> pd.DataFrame:
     """Read `a_row`, `b_row` and `probability` or `weight`. Pairs with no score all have a weight of 1."""
-    if path.is_file() and path.stat().st_size < _LONGEST_HEADER:
-        lines = path.read_bytes().lower().strip().splitlines()
-        if len(lines) == 1 and b"a_row" in lines[0]:
-            return pd.DataFrame(columns=[*ROWS, "probability" if b"probability" in lines[0] else "weight"])
-    table = read_table(path, "The file of pairs")
+    table = read_table(path, "The file of pairs", bare=True)
     # A column with no name holds the row names of R or pandas.
     names = {str(name).strip().casefold() for name in table.columns} - {"", "unnamed: 0"}
     scores = [name for name in _SCORES if name in names][:1]
@@ -48,4 +43,6 @@ def read_pairs(path: Path) -> pd.DataFrame:
 
 def _numbers(column: pd.Series) -> pd.Series:
     """Text that is no number becomes NaN, which the check of a linker's output then reports."""
-    return pd.to_numeric(column.str.replace(",", ".") if column.dtype.kind == "O" else column, errors="coerce")
+    if column.dtype.kind == "O":
+        column = column.astype("string").str.replace(",", ".")
+    return pd.to_numeric(column, errors="coerce").astype(np.float64)

@@ -106,11 +106,11 @@ def test_bad_models_are_explained(linked, formula, family, message):
         linked.regress(formula, family)
 
 
-def test_the_command_reads_numbers_from_csv(estimated, linked, files, cli, tmp_path):
+def test_the_command_reads_numbers_from_csv(estimated, linked, files, command, tmp_path):
     files[0].to_csv(tmp_path / "a.csv", index=False, sep=";", decimal=",")
     files[1].to_csv(tmp_path / "b.csv", index=False)
     estimated.save(tmp_path / "results")
-    done = cli("analyse", "results", "a.csv", "b.csv", "--out", "out", "--by", "sex", "--model", "y ~ x")
+    done = command("analyse", "results", "a.csv", "b.csv", "--out", "out", "--by", "sex", "--model", "y ~ x")
     assert done.returncode == 0, done.stderr
     saved = pd.read_csv(tmp_path / "out" / "regression.csv")
     assert list(saved["corrected"]) == pytest.approx(list(linked.regress("y ~ x").curve["corrected"]))

@@ -31,13 +31,13 @@ def test_estimate_prints_the_answer_and_saves_the_api_result(cli, files, result,
     assert not any(surname in path.read_text() for path in (tmp_path / "o").iterdir())
 
 
-def test_simulate_then_link_and_rehearse(cli, tmp_path):
-    assert cli("simulate", "--preset", "nltcs", "--size-a", 300, "--size-b", 400, "--out", "d").returncode == 0
+def test_simulate_then_link_and_rehearse(command, tmp_path):
+    assert command("simulate", "--preset", "nltcs", "--size-a", 300, "--size-b", 400, "--out", "d").returncode == 0
     files = "d/a.csv", "d/b.csv", "--fields", "birth_date:date,sex,state"
-    assert cli("link", *files, "--out", "o").returncode == 0
+    assert command("link", *files, "--out", "o").returncode == 0
     links, truth = (pd.read_csv(tmp_path / name) for name in ("o/links.csv", "d/truth.csv"))
     assert len(links.merge(truth)) > 0.7 * len(truth)
-    assert "In 2 rehearsals" in cli("rehearse", *files, "--rehearsals", 2).stdout
+    assert "In 2 rehearsals" in command("rehearse", *files, "--rehearsals", 2).stdout
 
 
 @pytest.mark.parametrize(
@@ -50,8 +50,8 @@ def test_simulate_then_link_and_rehearse(cli, tmp_path):
         (["a.csv", "b.csv", "--fields", "sex", "--linker", "operator:truediv"], 3, "The linker 'operator:truediv'"),
     ],
 )
-def test_errors_name_the_cause_without_a_traceback(cli, files, tmp_path, arguments, code, message):
+def test_errors_name_the_cause_without_a_traceback(command, files, tmp_path, arguments, code, message):
     (tmp_path / "empty.csv").touch()
     (tmp_path / "blank.csv").write_text("sex,town\n1,\n2,\n")
-    done = cli("estimate", *arguments)
+    done = command("estimate", *arguments)
     assert (done.returncode, message in done.stderr, "Traceback" in done.stderr) == (code, True, False), done.stderr

@@ -4,6 +4,7 @@ import datetime
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -52,6 +53,12 @@ def assert_reads_as_the_table(source, **options):
 def test_a_file_of_each_format(tmp_path, ending):
     WRITERS[ending](TABLE, tmp_path / f"b.{ending}")
     assert_reads_as_the_table(tmp_path / f"b.{ending}")
+
+
+@pytest.mark.parametrize("ending", ["xls", "xlsb", "ods"])
+def test_workbooks_that_no_dependency_writes(ending):
+    """These hold TABLE, as xlwt, pyxlsbwriter and odfpy wrote it."""
+    assert_reads_as_the_table(Path(__file__).with_name("workbooks") / f"people.{ending}")
 
 
 @pytest.mark.parametrize(

@@ -128,20 +128,20 @@ def test_suggestions_for_febrl(data):
     assert set(found.left_out) == {"rec_id", "soc_sec_id"}
 
 
-def test_without_fields_the_command_to_paste_works(cli, tmp_path, people):
+def test_without_fields_the_command_to_paste_works(command, tmp_path, people):
     for name, table in (("my a.csv", people.a), ("b.csv", people.b)):
         table.rename(columns={"town": "town's $name"}).to_csv(tmp_path / name, sep=";")
-    refused = cli("link", "my a.csv", "b.csv", "--ids", "id", "--out", "links")
+    refused = command("link", "my a.csv", "b.csv", "--ids", "id", "--out", "links")
     assert refused.returncode == 2
     program, *arguments = shlex.split(refused.stderr.splitlines()[-1])
     assert (program, arguments[-1]) == ("fdrbench", "given_name:name,surname:name,birth_year:number,sex,town's $name")
-    assert cli(*arguments).returncode == 0
+    assert command(*arguments).returncode == 0
     assert (tmp_path / "links/links.csv").read_text().startswith('"a_row","b_row","a_id","b_id"')
 
 
-def test_the_profile_command(cli, tmp_path, people):
+def test_the_profile_command(command, tmp_path, people):
     people.a.to_csv(tmp_path / "a.csv", index=False)
-    done = cli("profile", "a.csv", "a.csv", "--missing", "sex:1")
+    done = command("profile", "a.csv", "a.csv", "--missing", "sex:1")
     assert "power (bits)" in done.stdout
     assert "'id' looks like an id" in done.stdout
     assert "'sex' has one value" in done.stdout

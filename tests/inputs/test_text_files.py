@@ -69,6 +69,8 @@ VARIANTS = {
     "trailing delimiters on records": text(rows=[[*row, ""] for row in ROWS]),
     "trailing delimiter on the header": text(header=[*HEADER, ""]),
     "totals and a source": CLEAN + "Total,,,10.25\n,,,\nSource: registry,,,\n",
+    "a row of units": text(rows=[["", "dd/mm/yyyy", "-", "kg"], *ROWS]),
+    "units in brackets": text(rows=[["", "", "", "(stone)"], *ROWS]),
     "padding and wide digits": CLEAN.replace("Na", "Na\0").replace("20500", "\uff12\uff10500"),
     "joined exports": text(rows=[*ROWS[:2], HEADER, *ROWS[2:]]),
     "decomposed accents": unicodedata.normalize("NFD", CLEAN),
@@ -133,6 +135,7 @@ def test_a_bare_na_from_r_is_missing_but_a_quoted_one_is_a_name(load):
         (CLEAN.replace("2.75", '"2.75'), "stray quote.* on line 3"),
         (CLEAN.replace("Na", '"Secret').replace("de la", '"de la'), "stray quote.* on line 3"),
         (text(header=["Secret", *ROWS[0][1:]]), "first row looks like a record"),
+        ("Secret,F\nJones,M\nLi,F\n", "first row looks like a record"),
         (CLEAN.replace("Null", "Secret" * 200), "over the limit of 1,000 characters, first in record 3"),
         (text(header=["surname", "born", "zip", "zip"]), "2 columns called 'zip'"),
         (text(header=["surnam", *HEADER[1:]]), "did you mean 'surnam'"),
@@ -142,6 +145,11 @@ def test_a_broken_file_is_refused_without_quoting_it(load, content, message):
     with pytest.raises(InputError, match=message) as caught:
         load(content)
     assert "Secret" not in str(caught.value)
+
+
+def test_a_sparse_first_record_is_not_taken_for_units(tmp_path):
+    (tmp_path / "t.csv").write_text("sex,age\nm,\nf,31\n")
+    assert read_table(tmp_path / "t.csv", "File A")["sex"].tolist() == ["m", "f"]
 
 
 def test_too_many_records_are_refused_with_the_remedy(load, monkeypatch):

@@ -97,6 +97,20 @@ def test_decimal_marks_follow_the_column_or_get_a_question():
     assert typed([1234], ["1,234"], "number", decimal=".") == [[1234], [1234]]
 
 
+def test_points_that_could_mark_thousands_get_a_question_if_the_other_file_has_thousands():
+    with pytest.raises(InputError, match=r"File B has a value whose point could mark.*--decimal"):
+        typed([58865, 950], ["58.865", "950"], "number")
+    assert typed([58865, 950], ["58.865", "950"], "number", decimal=",") == [[58865, 950]] * 2
+    assert typed([3, 4], ["3.125", "4"], "number")[1] == [3.125, 4]
+
+
+def test_codes_that_differ_in_a_last_zero_stay_apart_if_both_files_tell_them_apart():
+    codes = ["250.1", "250.10", "250.0", "250"]
+    assert typed(codes, [*codes, "NA"]) == [codes, [*codes, None]]
+    assert typed(codes, [250.1]) == [[250.1, 250.1, 250, 250], [250.1]]
+    assert typed(codes, codes, "number")[0] == [250.1, 250.1, 250, 250]
+
+
 def test_na_is_missing_among_numbers_and_a_name_among_names():
     assert typed(["1", "NA", ".", "NULL"], ["007", "NA"]) == [["1", None, None, None], ["007", None]]
     for kind in ("name", "exact"):

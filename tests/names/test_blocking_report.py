@@ -44,11 +44,13 @@ def test_what_the_report_needs_is_explained(registries, changes, message):
         blocking_report(registries.a, registries.b, **{"fields": registries.fields, "truth": "id"} | changes)
 
 
-def test_the_command_scores_a_union_and_draws_the_figure(registries, cli, tmp_path):
+def test_the_command_scores_a_union_and_draws_the_figure(registries, command, tmp_path):
     registries.a.to_csv(tmp_path / "a.csv")
     registries.b.to_csv(tmp_path / "b.csv")
     options = ["--fields", ",".join(map(str, registries.fields)), "--truth", "id", "--out", "report"]
-    run = cli("blocking", "a.csv", "b.csv", *options, "--rule", "trigram", "--rule", "trigram,birth_year+municipality")
+    run = command(
+        "blocking", "a.csv", "b.csv", *options, "--rule", "trigram", "--rule", "trigram,birth_year+municipality"
+    )
     assert "least loss" in run.stdout, run.stderr
     alone, union = pd.read_csv(tmp_path / "report" / "blocking.csv")["completeness"].iloc[-2:]
     assert alone < union

@@ -51,9 +51,9 @@ def test_bad_columns_are_explained(options, message):
         clean(FILE, "given,surname", **options)
 
 
-def test_the_command_keeps_the_other_columns(cli, tmp_path):
+def test_the_command_keeps_the_other_columns(command, tmp_path):
     FILE.to_csv(tmp_path / "a.csv", index=False, sep=";")
-    run = cli("clean", "a.csv", "--names", "given,surname", "--age", "age", "--event", "admitted", "--out", "clean")
+    run = command("clean", "a.csv", "--names", "given,surname", "--age", "age", "--event", "admitted", "--out", "clean")
     assert "3 of 5 records are unusable" in run.stdout
     saved = pd.read_csv(tmp_path / "clean" / "records.csv", dtype=str)
     assert saved["code"].tolist() == FILE["code"].tolist()

@@ -114,11 +114,11 @@ def test_formulas_and_markup_stay_text(tmp_path):
     assert b"<f>" not in ZipFile(tmp_path / "sheet.xlsx").read("xl/worksheets/sheet1.xml")
 
 
-def test_the_commands_never_overwrite_decisions_or_the_estimate(people, result, band, cli, tmp_path):
+def test_the_commands_never_overwrite_decisions_or_the_estimate(people, result, band, command, tmp_path):
     people.a.to_csv(tmp_path / "a.csv", index=False)
     people.b.to_csv(tmp_path / "b.csv", index=False)
     result.save(tmp_path / "estimate")
-    run = cli("review", "estimate", "a.csv", "b.csv", "--show", "id", "--out", "review")
+    run = command("review", "estimate", "a.csv", "b.csv", "--show", "id", "--out", "review")
     assert "links between them to review" in run.stdout, run.stderr
     book = openpyxl.load_workbook(path := tmp_path / "review" / "review.xlsx")
     assert "B: id" in [cell.value for cell in book.active[1]]
@@ -129,6 +129,6 @@ def test_the_commands_never_overwrite_decisions_or_the_estimate(people, result, 
     for folder, message in (("review", "was edited"), ("estimate", "holds an estimate")):
         with pytest.raises(fdrbench.InputError, match=message):
             band.save(tmp_path / folder)
-    run = cli("merge", "estimate", path, "--out", "final")
+    run = command("merge", "estimate", path, "--out", "final")
     assert "review added 1." in run.stdout, run.stderr
     assert path.read_bytes() == edited

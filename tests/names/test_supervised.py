@@ -75,10 +75,10 @@ def test_too_few_labels_are_refused(registries):
         supervise(registries.a, registries.b, registries.fields, registries.truth.iloc[:20], reading=PARTIAL)
 
 
-def test_the_command_gives_the_cutoff_of_the_function(registries, supervised, cli, tmp_path):
+def test_the_command_gives_the_cutoff_of_the_function(registries, supervised, command, tmp_path):
     for name, table in (("a", registries.a), ("b", registries.b), ("known", registries.truth.iloc[:600])):
         table.to_csv(tmp_path / f"{name}.csv", index=False)
     options = ["--truth", "known.csv", "--partial-labels", "--linker-option", "preset=mexico", "--out", "cutoff"]
-    run = cli("supervise", "a.csv", "b.csv", "--fields", ",".join(map(str, registries.fields)), *options)
+    run = command("supervise", "a.csv", "b.csv", "--fields", ",".join(map(str, registries.fields)), *options)
     assert repr(supervised) in run.stdout, run.stderr
     assert {"balance.csv", "partition.csv", "figure.png"} <= {file.name for file in (tmp_path / "cutoff").iterdir()}

@@ -7,6 +7,7 @@ from pandas.testing import assert_frame_equal
 import fdrbench
 from fdrbench import InputError
 from fdrbench.harness.offline import export_runs, import_pairs
+from fdrbench.plugins.exchange import read_pairs
 
 FIELDS = "birth_date:date,sex,state"
 
@@ -63,12 +64,21 @@ def test_mix_ups_are_refused(files, exported, tmp_path):
         import_pairs(files.a, files.b, runs, key)
 
 
-def test_at_the_command_line(cli, files, tmp_path):
+def test_at_the_command_line(command, files, tmp_path):
     files.a.to_csv(tmp_path / "a.csv", index=False)
     files.b.to_csv(tmp_path / "b.csv", index=False)
-    done = cli("export", "a.csv", "b.csv", "--fields", FIELDS, "--out", "runs", "--key", "key", "--repeats", 2)
+    done = command("export", "a.csv", "b.csv", "--fields", FIELDS, "--out", "runs", "--key", "key", "--repeats", 2)
     assert done.returncode == 0, done.stderr
     link_by_hand(tmp_path / "runs")
-    done = cli("import", "a.csv", "b.csv", "--pairs", "runs", "--key", "key", "--out", "out")
+    done = command("import", "a.csv", "b.csv", "--pairs", "runs", "--key", "key", "--out", "out")
     assert done.returncode == 0, done.stderr
     assert len(fdrbench.load(tmp_path / "out").links) == len(pd.read_csv(tmp_path / "runs" / "run-00-pairs.csv"))
+
+
+@pytest.mark.parametrize("writer", ["csv", "excel", "parquet"])
+@pytest.mark.parametrize("rows", [0, 2])
+def test_pairs_or_a_bare_header_in_any_format(tmp_path, writer, rows):
+    pairs = pd.DataFrame({"a_row": [3, 4], "b_row": [5, 6], "probability": [0.25, 1]}).head(rows)
+    path = tmp_path / f"pairs.{writer.replace('excel', 'xlsx')}"
+    getattr(pairs, f"to_{writer}")(path, index=False)
+    assert read_pairs(path).to_dict("list") == pairs.to_dict("list")

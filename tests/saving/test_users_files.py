@@ -48,11 +48,11 @@ def test_a_table_that_was_edited_is_not_replaced(tmp_path, result):
     assert "checked" in pd.read_csv(tmp_path / "checked.csv")
 
 
-def test_inputs_in_the_output_folder_are_left_as_they_were(cli, tmp_path, people):
+def test_inputs_in_the_output_folder_are_left_as_they_were(command, tmp_path, people):
     save_folder(tmp_path / "data", "simulated files", {}, {"a.csv": people.a, "b.csv": people.b})
     before = contents(tmp_path / "data")
     for _ in range(2):
-        done = cli("link", "data/a.csv", "data/b.csv", "--fields", "surname:name,birth_year", "--out", "data")
+        done = command("link", "data/a.csv", "data/b.csv", "--fields", "surname:name,birth_year", "--out", "data")
         assert done.returncode == 0, done.stderr
     after = contents(tmp_path / "data")
     assert [after[name] for name in ("a.csv", "b.csv")] == [before[name] for name in ("a.csv", "b.csv")]
