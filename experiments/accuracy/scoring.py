@@ -3,48 +3,52 @@
 import numpy as np
 import pandas as pd
 
-from accuracy.datasets import DEVELOPMENT, REPORTING
-from accuracy.linkers import LINKERS, WRAPPED
-from fdrbench.harness.api import estimate_files
+from accuracy.datasets import DATA
+from accuracy.linkers import LINKERS, R_PACKAGES, WRAPPED
+from fdrbench.harness.assess import assess
 from fdrbench.harness.counts import count_links
 from fdrbench.harness.settings import Settings
 from fdrbench.harness.trial import Runner
 from fdrbench.inputs.files import load_files
 
 TARGETS = (0.02, 0.05, 0.1, 0.25, 0.5)
-DATA = {data.name: data for data in DEVELOPMENT + REPORTING}
-SMALL = ["shiw-8-5", "shiw-9-7", "febrl-6", "febrl-7", "nltcs-32"]
+PUBLISHED = "cart, 5-row leaves"
 SYNTHESISERS = {
     "cart": {},
-    "cart, 5-row leaves": {"synthesiser_options": {"leaf_size": 5}},
+    PUBLISHED: {"synthesiser_options": {"leaf_size": 5}},
     **{name: {"synthesiser": name} for name in ("arf", "marginal", "copula", "ctgan", "synthpop", "r-arf")},
 }
+_LINKERS = LINKERS | WRAPPED | R_PACKAGES
 
 
-def score_by_name(name, linkers, synthesiser=None):
-    """`score`, with arguments that can serve as a cache's key."""
-    if synthesiser is None:
-        return score(DATA[name], linkers)
-    tables = score(DATA[name], linkers, published=False, **SYNTHESISERS[synthesiser])
-    return tuple(table.assign(synthesiser=synthesiser) for table in tables)
+def settings_of(linker, synthesiser):
+    return Settings(**_LINKERS[linker][1], **SYNTHESISERS[synthesiser])
 
 
-def score(data, linkers, published=True, **decoys):
+def link(name, linkers, synthesiser):
+    """Each linker's trial on one data set. They meet the same decoys, so the synthesiser is fitted once."""
+    files, _ = load_files(*DATA[name].load())
+    runners = [Runner(files, settings_of(linker, synthesiser)) for linker in linkers]
+    for runner in runners:
+        runner.decoys = runners[0].decoys
+    return [runner.extend(runner.start(), Settings().repeats) for runner in runners]
+
+
+def score(name, linkers, synthesiser="cart", published=True, link=link):
     """Rows for three thresholds per linker, chosen without labels, and rows for the sets that `max_fdr` picks."""
-    files, truth = load_files(*data.load())
+    data, trials = DATA[name], link(name, linkers, synthesiser)
+    recipes = link(name, linkers, PUBLISHED) if published else trials
+    _, truth = load_files(*data.load())
     points, selections = [], []
-    for linker in linkers:
-        kind, arguments = (LINKERS | WRAPPED)[linker]
-        result = estimate_files(files, truth, Settings(**arguments, **decoys))
-        if result.links.empty:
+    for linker, trial, recipe in zip(linkers, trials, recipes, strict=True):
+        if len(trial.base) == 0:
             continue
-        identity = {"data": data.name, "family": data.family, "half": data.half, "linker": linker, "type": kind}
-        rows = _thresholds(result)
+        result = assess(trial, settings_of(linker, synthesiser), truth)
+        identity = {"data": name, "family": data.family, "linker": linker, "type": _LINKERS[linker][0]}
+        rows = _thresholds(result).assign(**identity, synthesiser=synthesiser)
         if published:
-            runner = Runner(files, Settings(**arguments, synthesiser_options={"leaf_size": 5}))
-            counts = count_links(runner.extend(runner.start(), 10), rows["threshold"].to_numpy(), None)
-            rows["published"] = counts.curve["fdr_ratio"]
-        points.append(rows.assign(**identity))
+            rows["published"] = count_links(recipe, rows["threshold"].to_numpy(), None).curve["fdr_ratio"]
+        points.append(rows)
         chosen = {target: result.choose(target) for target in TARGETS}
         selections += [
             identity | {"target": target, "links": row["links"], "true_fdr": row["true_fdr"]}

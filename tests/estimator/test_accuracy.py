@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 from accuracy import figures
 from accuracy.linkers import LINKERS, unique_match
-from accuracy.scoring import DATA, score
+from accuracy.scoring import score
 from real_data import SHIW_FIELDS, shiw
 
 import fdrbench
@@ -17,7 +17,7 @@ from fdrbench.stats.links import Links
 def test_the_suites_slice(names, request):
     if names[0].startswith("shiw"):
         request.getfixturevalue("data")
-    rows = figures.with_errors(pd.concat(score(DATA[name], LINKERS, published=False)[0] for name in names))
+    rows = figures.with_errors(pd.concat(score(name, LINKERS, published=False)[0] for name in names))
     many = rows[rows["many"]]
     assert len(many) >= 12
     assert many["fdr error"].median() <= 0.07
