@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from fdrbench.plugins.contracts import Options as Options
     from fdrbench.plugins.contracts import Sample as Sample
     from fdrbench.plugins.contracts import Synthesiser as Synthesiser
-    from fdrbench.report.rebuild import rebuild_report as rebuild_report
+    from fdrbench.rebuild import rebuild_report as rebuild_report
     from fdrbench.results.result import Result as Result
     from fdrbench.simulation.files import simulate as simulate
     from fdrbench.studies.comparison import compare as compare
@@ -43,7 +43,7 @@ _HOMES = {
     "inputs.reading": ("Reading",),
     "loading": ("load",),
     "plugins.contracts": ("Linker", "Options", "Sample", "Synthesiser"),
-    "report.rebuild": ("rebuild_report",),
+    "rebuild": ("rebuild_report",),
     "results.result": ("Result",),
     "simulation.files": ("simulate",),
     "studies.comparison": ("compare",),

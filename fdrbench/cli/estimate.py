@@ -116,7 +116,7 @@ def rehearse(
 ) -> None:
     """See how well the estimate works for your data and linker, on labelled files made to resemble yours."""
     import fdrbench
-    from fdrbench.results.sentences import percent
+    from fdrbench.wording import percent
 
     fields = required_fields(fields, a, b, reading)
     rehearsal = fdrbench.rehearse(a, b, fields, rehearsals, reading=reading, **linking, **decoys)

@@ -83,7 +83,7 @@ def supervise(
 ) -> None:
     """Choose a cut-off from labels, which may be partial, and validate it on other records."""
     from fdrbench.names import supervise
-    from fdrbench.results.sentences import percent
+    from fdrbench.wording import percent
 
     _check(out)
     fields = required_fields(fields, a, b, reading)

@@ -39,7 +39,8 @@ def check_outputs(out: Path | None, max_fdr: float | None) -> None:
 
 def deliver(result: "Result", out: Path | None, max_fdr: float | None) -> None:
     """Print the curve, the answer and the verdict, and save the result if asked."""
-    from fdrbench.results.sentences import answer, percent, unreachable
+    from fdrbench.results.sentences import answer, unreachable
+    from fdrbench.wording import percent
 
     _print_curve(result)
     chosen = None if max_fdr is None else result.choose(max_fdr)
@@ -60,7 +61,7 @@ def deliver(result: "Result", out: Path | None, max_fdr: float | None) -> None:
 
 
 def _print_curve(result: "Result") -> None:
-    from fdrbench.results.sentences import percent
+    from fdrbench.wording import percent
 
     labelled = {"true_fdr": "true FDR", "true_recall": "recall"} if "true_fdr" in result.curve else {}
     rows = [

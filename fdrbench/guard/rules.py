@@ -6,8 +6,8 @@ from math import hypot, sqrt
 
 from fdrbench.guard.measures import Measures
 from fdrbench.report.page import count
-from fdrbench.results.sentences import percent
 from fdrbench.studies.study import Limits
+from fdrbench.wording import percent
 
 
 @dataclass(frozen=True)

@@ -16,10 +16,10 @@ from fdrbench.matching.beliefs import fit_beliefs
 from fdrbench.matching.comparer import Comparer
 from fdrbench.matching.model import fit_model
 from fdrbench.progress import track
-from fdrbench.results.sentences import percent
 from fdrbench.seeds import generator
 from fdrbench.simulation.lookalike import lookalike_files
 from fdrbench.validation import validated
+from fdrbench.wording import percent
 
 _COLUMNS = ["threshold", "links", "fdr", "fdr_low", "fdr_high", "true_fdr", "verdict"]
 _LEAST_RECORDS = 20

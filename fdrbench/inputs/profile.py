@@ -12,7 +12,7 @@ from fdrbench.inputs.read import Source, read_tables
 from fdrbench.inputs.reading import Reading
 from fdrbench.inputs.suggest import suggest_fields
 from fdrbench.inputs.truth import TruthLike, truth_column
-from fdrbench.results.sentences import percent
+from fdrbench.wording import percent
 
 HEADINGS = ("field", "file", "missing", "distinct", "power (bits)", "shared")
 

@@ -22,8 +22,8 @@ from fdrbench.names.saving import Charted
 from fdrbench.plugins.registry import LinkerLike
 from fdrbench.report.charts import Axis, Chart, Series
 from fdrbench.results.folder import PathLike
-from fdrbench.results.sentences import percent
 from fdrbench.seeds import generator
+from fdrbench.wording import percent
 
 _LEAST_TRUE_PAIRS = 10
 _TABLES = ("accuracy", "curve", "partition", "balance")

@@ -1,1 +1,1 @@
-"""Figures and offline pages."""
+"""What every result is shown with: charts, their drawing, and the templates of offline pages."""

@@ -1,8 +1,9 @@
 """Charts as matplotlib figures, and their export."""
 
 import io
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
+from pathlib import Path
 
 import matplotlib
 from matplotlib.artist import Artist
@@ -11,7 +12,6 @@ from matplotlib.figure import Figure
 
 from fdrbench.errors import InputError
 from fdrbench.report.charts import Chart, Series, Style
-from fdrbench.results.folder import Content
 
 FORMATS = ("png", "svg", "pdf")
 
@@ -46,7 +46,7 @@ def draw(*charts: Chart) -> Figure:
     return figure
 
 
-def figure_files(figures: Mapping[str, Figure], formats: Iterable[str]) -> dict[str, Content]:
+def figure_files(figures: Mapping[str, Figure], formats: Iterable[str]) -> dict[str, Callable[[Path], None]]:
     """Each figure in each format, by file name, ready for a folder of results."""
     endings = [ending.strip(". ").lower() for ending in formats]
     if unknown := [ending for ending in endings if ending not in FORMATS]:
@@ -56,8 +56,8 @@ def figure_files(figures: Mapping[str, Figure], formats: Iterable[str]) -> dict[
 
 # Journals refuse matplotlib's default Type 3 fonts.
 @matplotlib.rc_context({"pdf.fonttype": 42})
-def _export(figure: Figure, path: object) -> None:
-    figure.savefig(str(path), dpi=300)
+def _export(figure: Figure, path: Path) -> None:
+    figure.savefig(path, dpi=300)
 
 
 def _draw_series(axes: Axes, series: Series, style: Style) -> Artist:

@@ -11,7 +11,7 @@ from typing import Any
 
 import jinja2
 
-from fdrbench.results.sentences import percent
+from fdrbench.wording import percent
 
 
 def render(template: str, **context: Any) -> str:

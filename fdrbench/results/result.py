@@ -9,7 +9,9 @@ import pandas as pd
 
 from fdrbench.errors import InputError
 from fdrbench.results import sentences
+from fdrbench.results.charts import estimate_charts
 from fdrbench.results.folder import Content, PathLike, SavedFolder, save_folder
+from fdrbench.results.page import estimate_card, estimate_page
 from fdrbench.results.verdict import Verdict, judge
 
 if TYPE_CHECKING:
@@ -72,14 +74,12 @@ class Result:
 
     def plot(self) -> "Figure":
         """The curve with its interval and, given labels, estimated against true FDR."""
-        from fdrbench.report.figures import plot_result
+        from fdrbench.report.drawing import draw
 
-        return plot_result(self)
+        return draw(*(chart for name, chart in estimate_charts(self).items() if name != "scores"))
 
     def save(self, path: PathLike, max_fdr: float | None = None) -> Path:
         """Write the result to a folder that `fdrbench.load` reads. `max_fdr` adds `selected.csv`."""
-        from fdrbench.report.estimate import estimate_page
-
         tables = {f"{name}.csv": getattr(self, name) for name in _TABLES}
         types = {
             name: {column: "string" if dtype.kind == "O" else dtype.name for column, dtype in table.dtypes.items()}
@@ -100,8 +100,6 @@ class Result:
         return f"{sentences.answer(self.headline, self.scale)} {self.verdict}"
 
     def _repr_html_(self) -> str:
-        from fdrbench.report.estimate import estimate_card
-
         return estimate_card(self)
 
     def _selected(self, max_fdr: float) -> pd.DataFrame:

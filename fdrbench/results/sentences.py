@@ -1,17 +1,8 @@
 """Results in plain words, for the terminal, notebooks and the report alike."""
 
-import math
-
 import pandas as pd
 
-
-def percent(share: float) -> str:
-    """A share with the digits that matter. Undefined never looks like zero."""
-    if math.isnan(share):
-        return "undefined"
-    if 0 < share < 1e-4:
-        return "<0.01%"
-    return f"{share:.2%}" if 0 < share < 0.01 else f"{share:.1%}"
+from fdrbench.wording import percent
 
 
 def answer(row: pd.Series, scale: str) -> str:

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import pandas as pd
 
-from fdrbench.results.sentences import percent
+from fdrbench.wording import percent
 
 Level = Literal["sound", "doubtful", "undefined"]
 

@@ -6,13 +6,13 @@ import pandas as pd
 
 from fdrbench.report.charts import Chart
 from fdrbench.results.folder import Content
-from fdrbench.results.sentences import percent
 from fdrbench.studies import tables, tidy
 from fdrbench.studies.charts import comparison_charts
 from fdrbench.studies.execution import executor
 from fdrbench.studies.findings import Findings, summarise
 from fdrbench.studies.plan import plan
 from fdrbench.studies.study import StudyLike, read_study
+from fdrbench.wording import percent
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -20,6 +20,7 @@ from fdrbench.studies.execution import executor
 from fdrbench.studies.findings import Findings, summarise
 from fdrbench.studies.plan import IDENTITY, Outcome, Run, plan
 from fdrbench.studies.study import StudyLike, read_study
+from fdrbench.wording import percent
 
 #: A confirmed candidate wins unless another promises this many times its true links. Chasing smaller gains
 #: would turn the confirmation into a second search.
@@ -67,7 +68,7 @@ class Tuning(Findings):
             verdict = f"Verdict: {winner['verdict']}. {winner['doubts']}".strip()
             return f"The choice is {winner['linker']}, confirmed on fresh decoys. {answer} {verdict}"
         if len(self.confirmations):
-            return f"Fresh decoys confirmed no candidate at {sentences.percent(self.max_fdr)}; raise the target."
+            return f"Fresh decoys confirmed no candidate at {percent(self.max_fdr)}; raise the target."
         if (self.runs["verdict"] == "failed").all():
             return "Every candidate failed."
         return sentences.unreachable(self.curves, self.max_fdr)

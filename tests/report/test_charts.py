@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from fdrbench.report.charts import STYLES, Axis, Chart, Scale, Series
 from fdrbench.report.drawing import draw
-from fdrbench.report.figures import estimate_charts
+from fdrbench.results.charts import estimate_charts
 
 
 @given(st.lists(st.floats(-1e9, 1e9), max_size=5), st.booleans())

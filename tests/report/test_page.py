@@ -10,8 +10,8 @@ import pandas as pd
 import pytest
 
 import fdrbench
-from fdrbench.report.estimate import estimate_page
-from fdrbench.report.rebuild import rebuild_report
+from fdrbench.rebuild import rebuild_report
+from fdrbench.results.page import estimate_page
 from fdrbench.results.sentences import answer
 from fdrbench.studies.comparison import compare
 from fdrbench.studies.tuning import tune
@@ -117,11 +117,11 @@ def test_unusual_linkers_get_a_page_and_figures(tmp_path, people, linker, expect
     assert (tmp_path / "report.html").read_text(encoding="utf-8") == saved
 
 
-def test_the_report_command_rebuilds_the_page_and_exports_figures(cli, tmp_path, result):
+def test_the_report_command_rebuilds_the_page_and_exports_figures(command, tmp_path, result):
     out = result.save(tmp_path / "out", max_fdr=0.5)
     page = (out / "report.html").read_bytes()
     (out / "report.html").write_text("damaged")
-    done = cli("report", "out", "--figures", "png,SVG,pdf")
+    done = command("report", "out", "--figures", "png,SVG,pdf")
     assert done.returncode == 0, done.stderr
     assert (out / "report.html").read_bytes() == page
     for ending, start in (("png", b"\x89PNG"), ("svg", b"<?xml"), ("pdf", b"%PDF")):

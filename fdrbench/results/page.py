@@ -7,9 +7,10 @@ import pandas as pd
 
 from fdrbench.inputs.profile import HEADINGS, Profile
 from fdrbench.report.charts import Chart
-from fdrbench.report.figures import estimate_charts
 from fdrbench.report.page import count, render
-from fdrbench.results.sentences import answer, percent, unreachable
+from fdrbench.results.charts import estimate_charts
+from fdrbench.results.sentences import answer, unreachable
+from fdrbench.wording import percent
 
 if TYPE_CHECKING:
     from fdrbench.results.result import Result

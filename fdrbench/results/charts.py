@@ -7,8 +7,6 @@ import numpy as np
 from fdrbench.report.charts import Axis, Chart, Series
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
     from fdrbench.results.result import Result
 
 _BINS = 25
@@ -18,13 +16,6 @@ def estimate_charts(result: "Result", max_fdr: float | None = None) -> dict[str,
     """The charts by name: "curve", "scores" and, given labels, "accuracy"."""
     charts = {"curve": _curve(result, max_fdr), "scores": _scores(result)}
     return charts | {"accuracy": _accuracy(result)} if "true_fdr" in result.curve else charts
-
-
-def plot_result(result: "Result") -> "Figure":
-    """The FDR against the number of links kept and, given labels, estimated against true FDR."""
-    from fdrbench.report.drawing import draw
-
-    return draw(*(chart for name, chart in estimate_charts(result).items() if name != "scores"))
 
 
 def _curve(result: "Result", max_fdr: float | None) -> Chart:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from fdrbench.loading import load
-from fdrbench.report.estimate import estimate_page
-from fdrbench.report.figures import estimate_charts
+from fdrbench.results.charts import estimate_charts
 from fdrbench.results.folder import Content, PathLike, SavedFolder, add_files
+from fdrbench.results.page import estimate_page
 
 
 def rebuild_report(path: PathLike, figures: Sequence[str] = ()) -> list[Path]:
