@@ -49,6 +49,11 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
     return np.repeat(starts - (ends - lengths), lengths) + np.arange(ends[-1] if len(ends) else 0)
 
 
+def sample_rows(size: int, most: int) -> Ints:
+    """Every row of a small table, or a fixed random sample of a large one."""
+    return np.arange(size) if size <= most else np.sort(np.random.default_rng(0).choice(size, most, replace=False))
+
+
 def scramble(values: Array) -> NDArray[np.uint64]:
     """Map integers one to one onto well-spread 64-bit keys (the SplitMix64 finaliser)."""
     keys = values.astype(np.uint64)

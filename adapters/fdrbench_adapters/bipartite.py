@@ -10,6 +10,6 @@ from fdrbench_adapters.fs import FellegiSunter
 class Bipartite(FellegiSunter):
     """Posterior probabilities under the one-to-one constraint, on the comparisons of fs."""
 
-    def _fit(self, comparison: Comparison) -> tuple[Model, Floats]:
-        model, beliefs = fit_beliefs(comparison, fit_model(comparison), self.options.term_frequencies)
+    def _fit(self, comparison: Comparison, frequencies: Floats | None) -> tuple[Model, Floats]:
+        model, beliefs = fit_beliefs(comparison, fit_model(comparison), frequencies)
         return model, beliefs.probability

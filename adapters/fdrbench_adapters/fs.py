@@ -55,7 +55,8 @@ class FellegiSunter(Linker[FellegiSunterOptions]):
         swap = len(a) > len(b)
         small, large = (b, a) if swap else (a, b)
         comparison = self._comparer_of(small).compare(large, self._rules)
-        model, probability = self._fit(comparison)
+        frequencies = value_frequencies(comparison) if self.options.term_frequencies else None
+        model, probability = self._fit(comparison, frequencies)
         self._description = model.describe() | {"candidates": int(comparison.copies.sum())}
         if self.options.language != "any":
             for side, records in zip("ba" if swap else "ab", comparison.without_names(), strict=True):
@@ -84,9 +85,8 @@ class FellegiSunter(Linker[FellegiSunterOptions]):
             self._comparer = comparer(small.copy(), self.fields, CLEANERS[self.options.language])
         return self._comparer
 
-    def _fit(self, comparison: Comparison) -> tuple[Model, Floats]:
+    def _fit(self, comparison: Comparison, frequencies: Floats | None) -> tuple[Model, Floats]:
         """The fitted model, and each candidate's probability."""
         model = fit_blocked(comparison) if self.options.preset else fit_model(comparison)
-        frequencies = value_frequencies(comparison) if self.options.term_frequencies else None
         odds = likelihood_ratios(comparison, model, frequencies) * model.prior_odds
         return model, odds / (1 + odds)

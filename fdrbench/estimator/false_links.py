@@ -28,6 +28,8 @@ class FalseLinks:
     decoy_variance: Floats
     #: The most false links that one link to a decoy can stand for.
     unit: float
+    #: As in `Reference`.
+    dependence: float
 
     def at(self, thresholds: Floats) -> pd.DataFrame:
         """The estimate's columns of the curve."""
@@ -37,7 +39,7 @@ class FalseLinks:
         slices = np.maximum(np.searchsorted(self.scan, thresholds, side="right") - 1, 0)
         noise = np.append(self.decoy_variance, 0)[slices]
         false = total["false"]
-        variance = noise + total["variance"] + own_variance(false, links, total["reference"], total["kin"])
+        variance = noise + total["variance"] + own_variance(total, links, self.dependence)
         low, high = interval(false, variance, total["duplicate"], self.unit)
         columns = {"fdr": false, "fdr_low": low, "fdr_high": high, "fdr_reference": total["reference"]}
         columns |= {"decoy_error": np.sqrt(noise), "disturbance": total["lost"]}
@@ -83,8 +85,8 @@ def estimate_false_links(
     in_band = np.bincount(band[base_slice], false, band.max() + 1) * repeats
     stands_for = weights * ratio(in_band, np.bincount(band[decoy_slice], weights, len(in_band)))[band[decoy_slice]]
     decoy_links = {"repeat": repeat, "row": decoys.small, "score": decoys.score, "false_links": stands_for}
-    most = size / (per_repeat * repeats)
-    return FalseLinks(pd.DataFrame(links), pd.DataFrame(decoy_links), scan, by_path.var(axis=1), most)
+    noise, most = by_path.var(axis=1), size / (per_repeat * repeats)
+    return FalseLinks(pd.DataFrame(links), pd.DataFrame(decoy_links), scan, noise, most, reference.dependence)
 
 
 def _calibrate(

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from rapidfuzz import distance, process
 
-from fdrbench.estimator.resemblance import sample_rows
+from fdrbench.arrays import sample_rows
 from fdrbench.fields import Field
 from fdrbench.inputs.files import Files
 from fdrbench.stats.links import Links

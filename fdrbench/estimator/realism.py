@@ -3,8 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from fdrbench.arrays import value_ranks
-from fdrbench.estimator.resemblance import sample_rows
+from fdrbench.arrays import sample_rows, value_ranks
 from fdrbench.stats.trees import Tree
 
 _MOST_ROWS = 5000

@@ -10,11 +10,13 @@ import numpy as np
 import pandas as pd
 
 from fdrbench.arrays import Floats, Ints, dot, row_keys
+from fdrbench.estimator.dependence import Dependence
+from fdrbench.estimator.frequencies import stranger_frequencies
 from fdrbench.estimator.neighbours import find_pairs, match_chances
 from fdrbench.estimator.resemblance import Resemblance
 from fdrbench.matching.beliefs import fit_beliefs, pairing_odds
 from fdrbench.matching.comparer import Comparer, Comparison
-from fdrbench.matching.model import Model, fit_model, likelihood_ratios, value_frequencies
+from fdrbench.matching.model import Model, fit_model, likelihood_ratios
 from fdrbench.plugins.contracts import Sample
 
 
@@ -37,12 +39,19 @@ class Reference:
     def __init__(self, comparer: Comparer, large: pd.DataFrame, decoys: pd.DataFrame, yardstick: Sample) -> None:
         self._comparer = comparer
         self._comparison = comparison = comparer.compare(large)
-        self._frequencies = value_frequencies(comparison)
+        self._frequencies = stranger_frequencies(comparison)
         self._start = fit_model(comparison)
         self.resemblance = Resemblance(large, decoys, yardstick, self._start, comparer.parents)
         #: The share of duplicates in the small file and in the large.
-        self.duplicates = [self.resemblance.duplicate_share(rows) for rows in (comparison.small, comparison.large)]
-        self.model, self._beliefs = fit_beliefs(comparison, self._start, discount=self._kinship(comparison))
+        self.duplicates = [self.resemblance.duplicate_share(comparison.small), self.resemblance.duplicates]
+        self._dependence = Dependence(comparer, comparison, self._frequencies)
+        strangers, relatives = self._commonness(comparison)
+        # With dependence allowed for, EM needs no restraint.
+        free = replace(self._start, restrained=False)
+        self.model, self._beliefs = fit_beliefs(comparison, free, self._frequencies, strangers + relatives)
+        doubt = self._beliefs.probability * (1 - self._beliefs.probability) * comparison.copies
+        #: The mean logarithm of what dependence between fields takes off the odds of the pairs that are in doubt.
+        self.dependence = dot(doubt, np.log(strangers)) / (doubt.sum() + 1)
         taken = self._beliefs.probability * comparison.small.counts[comparison.small_row]
         self._single = np.clip(1 - np.bincount(comparison.large_row, taken, len(comparison.large)), 1e-12, 1)
 
@@ -60,8 +69,8 @@ class Reference:
         pairs = replace(
             comparison, small_row=small_row, large_row=large_row, levels=levels, pattern_keys=row_keys(levels)
         )
-        kinship = self._kinship(pairs)
-        ratios = self._ratios(pairs, self.model) / kinship
+        strangers, relatives = self._commonness(pairs)
+        ratios = self._ratios(pairs, self.model) / (strangers + relatives)
         small_single, large_single = self._beliefs.unmatched[small_row], self._single[large_row]
 
         # A linker may find pairs that the model never looked at. They need both records to be free.
@@ -79,14 +88,14 @@ class Reference:
         )
         duplicate = taken * in_small + single * small_taken * in_large
         taken, single = taken * (1 - in_small), single * (1 - small_taken * in_large)
-        kin = single - single / kinship
+        kin = single * relatives / (strangers + relatives)
         return which, Explanations(np.maximum(true + duplicate, 1e-15), single - kin, taken + kin, kin, duplicate)
 
-    def _kinship(self, pairs: Comparison) -> Floats:
-        """How many times commoner each pair's likeness is between two different people than chance makes it."""
+    def _commonness(self, pairs: Comparison) -> tuple[Floats, Floats]:
+        """How often strangers and relatives show each pair's likeness, as multiples of its chance if independent."""
         pattern, levels = pairs.patterns
         rates = self.resemblance.kin_rates(levels) / match_chances(self._start, levels)
-        return 1 + self._ratios(pairs, self._start) * rates[pattern] / pairs.large.records
+        return self._dependence.lifts(pairs), self._ratios(pairs, self._start) * rates[pattern] / pairs.large.records
 
     def _ratios(self, pairs: Comparison, model: Model) -> Floats:
         return likelihood_ratios(pairs, model, self._frequencies)

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from fdrbench.arrays import Array, Floats, Ints, row_keys
+from fdrbench.arrays import Array, Bools, Floats, Ints, row_keys, sample_rows
 from fdrbench.estimator.neighbours import Neighbours, match_chances
 from fdrbench.matching.comparer import Comparer
 from fdrbench.matching.levels import EQUAL
@@ -32,11 +32,11 @@ class Resemblance:
         self, large: pd.DataFrame, decoys: pd.DataFrame, yardstick: Sample, model: Model, parents: Ints
     ) -> None:
         self._decoys, self._model = decoys, model
-        self._comparer = Comparer(large, model.fields)
-        self._comparer.parents = parents
+        self._comparer = Comparer(large, model.fields, parents=parents)
         self._real, self._fake = self._sample(large, real=True), self._sample(decoys)
         self._chance = self._fake if yardstick.records is decoys else self._sample(yardstick.records)
-        self._donors = None if yardstick.donors is None else yardstick.donors[sample_rows(len(yardstick.records))]
+        donors = yardstick.donors
+        self._donors = None if donors is None else donors[sample_rows(len(donors), _MOST_SAMPLED)]
 
     @property
     def copying(self) -> float:
@@ -58,14 +58,18 @@ class Resemblance:
         found = Neighbours.find(self._comparer, self._decoys.iloc[distinct], self._model, real=False)
         return (1 + strength * (falling - 1))[_stratum(found)][which]
 
+    @cached_property
+    def duplicates(self) -> float:
+        """The large file's `duplicate_share`."""
+        return self.duplicate_share(self._comparer.rows)
+
     def duplicate_share(self, rows: Rows) -> float:
         """The share of a file's records that seem to repeat another's person.
 
         Duplication strikes rare records as often as common ones, and chance does not, so only the rarer
         half of the file is looked at.
         """
-        rarity = _log_frequency(rows, rows.codes)
-        rare = rarity <= np.median(rarity[rows.of_record])
+        rare = _is_rare(rows, rows.codes)
         twinned = np.average(rows.counts[rare] > 1, weights=rows.counts[rare])
         if twinned <= _MARGIN * self._chance_of_twin + 2 * np.sqrt(2 * twinned / rows.counts[rare].sum()):
             return 0.0
@@ -80,16 +84,15 @@ class Resemblance:
         model, size = self._model, self._real.comparison.large.records
         real = self._real.excess_rates(model)
         fake = self._chance.excess_rates(model, self._donors).reindex(real.index, fill_value=0)
-        copies = self.duplicate_share(self._comparer.rows) * match_chances(model, self._real.comparison.patterns[1])
+        copies = self.duplicates * match_chances(model, self._real.comparison.patterns[1])
         # Each pair is seen from both sides, which doubles the variance of what chance explains.
         explained = _MARGIN * (fake + copies)
         return (real - explained - 2 * np.sqrt(2 * explained / size) - 1 / size).clip(lower=0)
 
     @cached_property
     def _chance_of_twin(self) -> float:
-        file, decoys = self._comparer.rows, self._chance.comparison.large
-        cut = np.median(_log_frequency(file, file.codes)[file.of_record])
-        rare = (_log_frequency(file, decoys.codes) <= cut)[decoys.of_record]
+        decoys = self._chance.comparison.large
+        rare = _is_rare(self._comparer.rows, decoys.codes)[decoys.of_record]
         return float(np.count_nonzero(self._chance.twins[rare]) / max(rare.sum(), 1))
 
     @cached_property
@@ -109,13 +112,13 @@ class Resemblance:
         return Neighbours.find(self._comparer, records.iloc[rows], self._model, real)
 
 
-def sample_rows(size: int, most: int = _MOST_SAMPLED) -> Ints:
-    """Every row of a small table, or a fixed random sample of a large one."""
-    return np.arange(size) if size <= most else np.sort(np.random.default_rng(0).choice(size, most, replace=False))
-
-
 def _stratum(neighbours: Neighbours) -> Ints:
     return np.searchsorted(_CLOSENESS_CUTS, neighbours.closeness)
+
+
+def _is_rare(file: Rows, codes: Ints) -> Bools:
+    """Which rows of codes are as rare as the rarer half of the file's records."""
+    return _log_frequency(file, codes) <= np.median(_log_frequency(file, file.codes)[file.of_record])
 
 
 def _log_frequency(file: Rows, codes: Ints) -> Floats:

@@ -15,7 +15,7 @@ from fdrbench.estimator.kinds import graded_fields
 from fdrbench.estimator.realism import separation
 from fdrbench.estimator.reference import Reference
 from fdrbench.harness.counts import count_links
-from fdrbench.harness.decoys import DecoySource, Draw
+from fdrbench.harness.decoys import Draw, yardstick
 from fdrbench.harness.settings import MOST_REPEATS, Settings
 from fdrbench.harness.trial import Trial
 from fdrbench.inputs.files import Files
@@ -82,10 +82,8 @@ def _reference(trial: Trial, drawn: Sample, settings: Settings, comparer: Compar
     fields = files.fields if "levels" in trial.model else graded_fields(files, trial.base)
     if comparer is None or comparer.fields != fields:
         comparer = Comparer(files.small, fields)
-    default = Settings(seed=settings.seed, decoy_ratio=1)
-    is_default = settings.synthesiser == default.synthesiser and not settings.synthesiser_options
-    yardstick = drawn if is_default else _pooled([DecoySource(files, default).draw(0)])
-    return Reference(comparer, files.large, drawn.records, yardstick)
+    is_default = settings.synthesiser == Settings().synthesiser and not settings.synthesiser_options
+    return Reference(comparer, files.large, drawn.records, drawn if is_default else yardstick(files, settings.seed))
 
 
 def _pooled(draws: Sequence[Draw]) -> Sample:

@@ -6,15 +6,15 @@ from typing import Any
 import pandas as pd
 
 from fdrbench.errors import InputError
+from fdrbench.estimator.reference import Reference
 from fdrbench.fields import FieldsLike
 from fdrbench.harness.api import estimate_files
+from fdrbench.harness.decoys import yardstick
 from fdrbench.harness.settings import Settings
 from fdrbench.inputs.files import load_files
 from fdrbench.inputs.read import Source
 from fdrbench.inputs.reading import Reading
-from fdrbench.matching.beliefs import fit_beliefs
 from fdrbench.matching.comparer import Comparer
-from fdrbench.matching.model import fit_model
 from fdrbench.progress import track
 from fdrbench.seeds import generator
 from fdrbench.simulation.lookalike import lookalike_files
@@ -60,8 +60,8 @@ def rehearse(
     files, _ = load_files(a, b, fields, reading=reading)
     if rehearsals < 1 or len(files.small) < _LEAST_RECORDS:
         raise InputError(f"Ask for at least one rehearsal, on files of at least {_LEAST_RECORDS} records.")
-    comparison = Comparer(files.small, files.fields).compare(files.large)
-    model, _ = fit_beliefs(comparison, fit_model(comparison))
+    decoys = yardstick(files, checked.seed)
+    model = Reference(Comparer(files.small, files.fields), files.large, decoys.records, decoys).model
     rows = [
         estimate_files(*lookalike_files(files, model, generator(checked.seed, "rehearsal", n)), checked, False).headline
         for n in track(range(rehearsals), "Rehearsing", rehearsals, progress)

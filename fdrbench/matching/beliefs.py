@@ -17,7 +17,6 @@ from fdrbench.matching.model import (
     likelihood_ratios,
     maximise,
     starting_m,
-    value_frequencies,
 )
 
 _TOLERANCE = 1e-3
@@ -59,11 +58,10 @@ def pairing_odds(comparison: Comparison, matches: float) -> float:
 
 
 def fit_beliefs(
-    comparison: Comparison, model: Model, term_frequencies: bool = True, discount: Floats | float = 1.0
+    comparison: Comparison, model: Model, frequencies: Floats | None, discount: Floats | float = 1.0
 ) -> tuple[Model, Beliefs]:
     """Refit a model by EM under the one-to-one constraint. `discount` divides each candidate's odds."""
     beliefs = None
-    frequencies = value_frequencies(comparison) if term_frequencies else None
     rows = comparison.small_row.astype(np.int64), comparison.large_row
     counts = comparison.small.counts, comparison.large.counts
     pattern, patterns = comparison.patterns

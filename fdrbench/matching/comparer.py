@@ -102,8 +102,14 @@ class _Memory:
 class Comparer:
     """Compares files with `small`. Each distinct row is compared once, in whichever file it first appears."""
 
-    def __init__(self, small: pd.DataFrame, fields: Sequence[Field], clean: Callable[[str], str] = fold) -> None:
-        self.small, self.fields, self.clean = small, tuple(fields), clean
+    def __init__(
+        self,
+        small: pd.DataFrame,
+        fields: Sequence[Field],
+        clean: Callable[[str], str] = fold,
+        parents: Ints | None = None,
+    ) -> None:
+        self.small, self.fields, self.clean, self._parents = small, tuple(fields), clean, parents
         self._names = [k for k, field in enumerate(fields) if field.kind == "name"]
         self._kinds = np.array([KINDS.index(field.kind) for field in fields])
         self._memories: dict[Rules, _Memory] = {}
@@ -162,7 +168,8 @@ class Comparer:
 
     @cached_property
     def parents(self) -> Ints:
-        return find_parents(self.rows, self.fields)
+        """How the fields nest: as given, or else as they do in `small`."""
+        return find_parents(self.rows, self.fields) if self._parents is None else self._parents
 
     def _compute(self, codes: Ints, keys: Array, rules: Rules) -> _Memory:
         if rules:
