@@ -59,6 +59,7 @@ class FellegiSunter(Linker[FellegiSunterOptions]):
         model, probability = self._fit(comparison, frequencies)
         self._description = model.describe() | {"candidates": int(comparison.copies.sum())}
         if self.options.language != "any":
+            self._description["language"] = self.options.language
             for side, records in zip("ba" if swap else "ab", comparison.without_names(), strict=True):
                 self._description[f"{side}_without_name"] = records
         small_record, large_record, pair = comparison.record_pairs(

@@ -64,7 +64,7 @@ def _fit_classes(rows: Rows, classes: int) -> tuple[Floats, Floats]:
     ratios = np.random.default_rng(0).gamma(2, 0.5, (rows.codes.shape[1], _MOST_BANDS + 1, classes))
     for _ in range(_ROUNDS):
         totals = _class_totals(rows.codes, rows.counts, shares, ratios)
-        shares, known = totals[0].sum(axis=0) / rows.records, totals[:, 1:]
+        shares, known = (totals[0].sum(axis=0) + 1) / (rows.records + classes), totals[:, 1:]
         present, overall = known.sum(axis=1, keepdims=True), known.sum(axis=2, keepdims=True)
         # A band that this half lacks is equally rare in every class.
         scaled = np.where(overall > 0, known * ratio(present.sum(axis=2, keepdims=True), overall), present)

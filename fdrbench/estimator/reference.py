@@ -9,7 +9,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from fdrbench.arrays import Floats, Ints, dot, row_keys
+from fdrbench.arrays import Floats, Ints, dot
+from fdrbench.estimator.crossings import crossing_rate, uncrossed
 from fdrbench.estimator.dependence import Dependence
 from fdrbench.estimator.frequencies import stranger_frequencies
 from fdrbench.estimator.neighbours import find_pairs, match_chances
@@ -37,11 +38,12 @@ class Reference:
     """A one-to-one Fellegi-Sunter model of the real files."""
 
     def __init__(self, comparer: Comparer, large: pd.DataFrame, decoys: pd.DataFrame, yardstick: Sample) -> None:
-        self._comparer = comparer
+        self._comparer, self._large = comparer, large
         self._comparison = comparison = comparer.compare(large)
         self._frequencies = stranger_frequencies(comparison)
         self._start = fit_model(comparison)
-        self.resemblance = Resemblance(large, decoys, yardstick, self._start, comparer.parents)
+        within = Comparer(large, comparer.fields, comparer.clean, comparer.parents)
+        self.resemblance = Resemblance(within, decoys, yardstick, self._start)
         #: The share of duplicates in the small file and in the large.
         self.duplicates = [self.resemblance.duplicate_share(comparison.small), self.resemblance.duplicates]
         self._dependence = Dependence(comparer, comparison, self._frequencies)
@@ -65,17 +67,15 @@ class Reference:
         comparison = self._comparison
         which, keys = pd.factorize(comparison.small.of_record[small] << 32 | comparison.large.of_record[large])
         small_row, large_row = (keys >> 32).astype(np.int32), keys & 0xFFFFFFFF
-        levels = self._comparer.levels(small_row, comparison.large.codes, large_row)
-        pairs = replace(
-            comparison, small_row=small_row, large_row=large_row, levels=levels, pattern_keys=row_keys(levels)
-        )
+        pairs = self._comparer.of_pairs(comparison, small_row, large_row)
         strangers, relatives = self._commonness(pairs)
         ratios = self._ratios(pairs, self.model) / (strangers + relatives)
         small_single, large_single = self._beliefs.unmatched[small_row], self._single[large_row]
 
         # A linker may find pairs that the model never looked at. They need both records to be free.
         candidate = find_pairs(comparison, small_row, large_row)
-        odds = ratios * pairing_odds(comparison, self.model.matches) * small_single * large_single
+        prior = pairing_odds(comparison, self.model.matches) * small_single * large_single
+        odds = ratios * prior
         true = np.where(candidate >= 0, np.append(self._beliefs.probability, 0)[candidate], odds / (1 + odds))
         single = np.where(candidate >= 0, large_single, large_single * (1 - true))
         taken = np.clip(1 - true - single, 0, 1)
@@ -89,7 +89,21 @@ class Reference:
         duplicate = taken * in_small + single * small_taken * in_large
         taken, single = taken * (1 - in_small), single * (1 - small_taken * in_large)
         kin = single * relatives / (strangers + relatives)
-        return which, Explanations(np.maximum(true + duplicate, 1e-15), single - kin, taken + kin, kin, duplicate)
+
+        crossed = self._crossed_ratios(pairs) / strangers * prior
+        crossed *= crossing_rate(crossed[crossed > 0], self.model.matches)
+        parts = np.maximum(true + duplicate + crossed, 1e-15), single - kin, taken + kin, kin, duplicate
+        return which, Explanations(*(part / (1 + crossed) for part in parts))
+
+    def _crossed_ratios(self, pairs: Comparison) -> Floats:
+        """Each pair's likelihood ratio if two of its names are in each other's place, or 0 if they are not."""
+        ratios = np.zeros(len(pairs.levels))
+        for which, put_right in uncrossed(self._comparer, self._large, pairs):
+            # A name that is new to its field is as rare as can be.
+            new = max(map(len, self._comparer.vocabularies)) - self._frequencies.shape[1]
+            frequencies = np.pad(self._frequencies, ((0, 0), (0, new)))
+            ratios[which] += likelihood_ratios(put_right, self.model, frequencies)
+        return ratios
 
     def _commonness(self, pairs: Comparison) -> tuple[Floats, Floats]:
         """How often strangers and relatives show each pair's likeness, as multiples of its chance if independent."""

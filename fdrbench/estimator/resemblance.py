@@ -28,12 +28,10 @@ class Resemblance:
     the run's own `decoys` would pass a poor synthesiser's faults off as relatives and duplicates.
     """
 
-    def __init__(
-        self, large: pd.DataFrame, decoys: pd.DataFrame, yardstick: Sample, model: Model, parents: Ints
-    ) -> None:
-        self._decoys, self._model = decoys, model
-        self._comparer = Comparer(large, model.fields, parents=parents)
-        self._real, self._fake = self._sample(large, real=True), self._sample(decoys)
+    def __init__(self, comparer: Comparer, decoys: pd.DataFrame, yardstick: Sample, model: Model) -> None:
+        """`comparer` indexes the large file."""
+        self._comparer, self._decoys, self._model = comparer, decoys, model
+        self._real, self._fake = self._sample(comparer.small, real=True), self._sample(decoys)
         self._chance = self._fake if yardstick.records is decoys else self._sample(yardstick.records)
         donors = yardstick.donors
         self._donors = None if donors is None else donors[sample_rows(len(donors), _MOST_SAMPLED)]

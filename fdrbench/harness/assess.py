@@ -21,6 +21,7 @@ from fdrbench.harness.trial import Trial
 from fdrbench.inputs.files import Files
 from fdrbench.inputs.truth import Truth
 from fdrbench.matching.comparer import Comparer
+from fdrbench.matching.spanish import CLEANERS
 from fdrbench.plugins.contracts import Sample
 from fdrbench.results.result import Result
 from fdrbench.results.verdict import judge, relative_half_width
@@ -80,8 +81,9 @@ def _reference(trial: Trial, drawn: Sample, settings: Settings, comparer: Compar
     files = trial.files
     # A linker that reports its levels of agreement has compared each field by its kind.
     fields = files.fields if "levels" in trial.model else graded_fields(files, trial.base)
-    if comparer is None or comparer.fields != fields:
-        comparer = Comparer(files.small, fields)
+    clean = CLEANERS["es" if trial.model.get("language") == "es" else "any"]
+    if comparer is None or (comparer.fields, comparer.clean) != (fields, clean):
+        comparer = Comparer(files.small, fields, clean)
     is_default = settings.synthesiser == Settings().synthesiser and not settings.synthesiser_options
     return Reference(comparer, files.large, drawn.records, drawn if is_default else yardstick(files, settings.seed))
 

@@ -1,7 +1,7 @@
 """Compare files with one indexed file, remembering the work for rows that come again."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -137,6 +137,13 @@ class Comparer:
             tuple(map(len, self.vocabularies)),
             self._chance,
             self.parents,
+        )
+
+    def of_pairs(self, comparison: Comparison, small_row: Ints, large_row: Ints) -> Comparison:
+        """A comparison of the same rows, for these pairs of them."""
+        levels = self.levels(small_row, comparison.large.codes, large_row)
+        return replace(
+            comparison, small_row=small_row, large_row=large_row, levels=levels, pattern_keys=row_keys(levels)
         )
 
     def rows_of(self, frame: pd.DataFrame) -> Rows:
