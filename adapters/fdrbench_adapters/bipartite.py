@@ -11,5 +11,5 @@ class Bipartite(FellegiSunter):
     """Posterior probabilities under the one-to-one constraint, on the comparisons of fs."""
 
     def _fit(self, comparison: Comparison, frequencies: Floats | None) -> tuple[Model, Floats]:
-        model, beliefs = fit_beliefs(comparison, fit_model(comparison), frequencies)
+        model, _, beliefs = fit_beliefs(comparison, fit_model(comparison), frequencies)
         return model, beliefs.probability

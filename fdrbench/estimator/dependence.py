@@ -39,6 +39,12 @@ class Dependence:
         classes = min(_MOST_CLASSES, 1 + large.records // (2 * _RECORDS_PER_CLASS))
         self._shares, self._ratios = map(np.array, zip(*in_threads(fit, 2), strict=True))
 
+    @property
+    def classes(self) -> tuple[Ints, Ints]:
+        """The likeliest class of each row of the small file, and of the large."""
+        model = self._shares[0], self._ratios[0]
+        return _likeliest(self._small, *model), _likeliest(self._large, *model)
+
     def lifts(self, pairs: Comparison) -> Floats:
         """For each pair, how many times likelier a stranger is to agree in its way than if fields were independent."""
 
@@ -77,16 +83,35 @@ def _class_totals(bands: Ints, counts: Ints, shares: Floats, ratios: Floats) -> 
     """`[field, band, class]`: the expected number of records."""
     totals, chances = np.zeros(ratios.shape), np.empty(len(shares))
     for row in range(len(bands)):
-        for c in range(len(shares)):
-            chances[c] = shares[c]
-        for k in range(len(ratios)):
-            for c in range(len(shares)):
-                chances[c] *= ratios[k, bands[row, k], c]
+        _weigh_classes(chances, bands[row], shares, ratios)
         weight = counts[row] / chances.sum()
         for k in range(len(ratios)):
+            tally = totals[k, bands[row, k]]
             for c in range(len(shares)):
-                totals[k, bands[row, k], c] += weight * chances[c]
+                tally[c] += weight * chances[c]
     return totals
+
+
+@kernel
+def _likeliest(bands: Ints, shares: Floats, ratios: Floats) -> Ints:
+    classes, chances = np.zeros(len(bands), np.int64), np.empty(len(shares))
+    for row in range(len(bands)):
+        _weigh_classes(chances, bands[row], shares, ratios)
+        for c in range(len(shares)):
+            if chances[c] > chances[classes[row]]:
+                classes[row] = c
+    return classes
+
+
+@kernel
+def _weigh_classes(chances: Floats, bands: Ints, shares: Floats, ratios: Floats) -> None:
+    """Fill `chances` in proportion to each class's chance of holding a row with these bands."""
+    for c in range(len(shares)):
+        chances[c] = shares[c]
+    for k in range(len(ratios)):
+        commoner = ratios[k, bands[k]]
+        for c in range(len(shares)):
+            chances[c] *= commoner[c]
 
 
 @kernel

@@ -15,7 +15,7 @@ from fdrbench.estimator.dependence import Dependence
 from fdrbench.estimator.frequencies import stranger_frequencies
 from fdrbench.estimator.neighbours import find_pairs, match_chances
 from fdrbench.estimator.resemblance import Resemblance
-from fdrbench.matching.beliefs import fit_beliefs, pairing_odds
+from fdrbench.matching.beliefs import fit_beliefs
 from fdrbench.matching.comparer import Comparer, Comparison
 from fdrbench.matching.model import Model, fit_model, likelihood_ratios
 from fdrbench.plugins.contracts import Sample
@@ -50,7 +50,9 @@ class Reference:
         strangers, relatives = self._commonness(comparison)
         # With dependence allowed for, EM needs no restraint.
         free = replace(self._start, restrained=False)
-        self.model, self._beliefs = fit_beliefs(comparison, free, self._frequencies, strangers + relatives)
+        self.model, self._pairing, self._beliefs = fit_beliefs(
+            comparison, free, self._frequencies, strangers + relatives, self._dependence.classes
+        )
         doubt = self._beliefs.probability * (1 - self._beliefs.probability) * comparison.copies
         #: The mean logarithm of what dependence between fields takes off the odds of the pairs that are in doubt.
         self.dependence = dot(doubt, np.log(strangers)) / (doubt.sum() + 1)
@@ -74,7 +76,7 @@ class Reference:
 
         # A linker may find pairs that the model never looked at. They need both records to be free.
         candidate = find_pairs(comparison, small_row, large_row)
-        prior = pairing_odds(comparison, self.model.matches) * small_single * large_single
+        prior = self._pairing.odds(pairs) * small_single * large_single
         odds = ratios * prior
         true = np.where(candidate >= 0, np.append(self._beliefs.probability, 0)[candidate], odds / (1 + odds))
         single = np.where(candidate >= 0, large_single, large_single * (1 - true))

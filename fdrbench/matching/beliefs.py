@@ -8,20 +8,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from fdrbench.arrays import Floats, Ints, kernel
+from fdrbench.arrays import Array, Floats, Ints, kernel
 from fdrbench.matching.comparer import Comparison
 from fdrbench.matching.counts import level_totals
-from fdrbench.matching.model import (
-    PRIOR_MATCHES,
-    Model,
-    likelihood_ratios,
-    maximise,
-    starting_m,
-)
+from fdrbench.matching.model import PRIOR_MATCHES, Model, likelihood_ratios, maximise, starting_m
+from fdrbench.matching.rows import Rows
 
 _TOLERANCE = 1e-3
 _MOST_ROUNDS = 100
 _SWEEPS_PER_ROUND = 2
+# Each group also holds this many imaginary records, which have partners as often as the whole file's do.
+_RECORDS_AT_THE_MEAN = 20
 
 
 @dataclass(frozen=True)
@@ -52,33 +49,62 @@ def propagate(
     return Beliefs(np.minimum(from_large, odds * large_free * small_single[small_row]), small_free, small_single)
 
 
-def pairing_odds(comparison: Comparison, matches: float) -> float:
-    """The prior odds that two given single records are in fact a pair."""
-    return matches / ((comparison.small.records - matches + 1) * (comparison.large.records - matches + 1))
+@dataclass(frozen=True)
+class Pairing:
+    """The prior odds that two given single records are in fact a pair, as a factor for each row of each file."""
+
+    small: Floats
+    large: Floats
+
+    @classmethod
+    def fit(cls, comparison: Comparison, matched: tuple[Array, Array], groups: tuple[Ints, Ints]) -> "Pairing":
+        """`matched` counts each row's records that have a partner. Each group of rows has its own rate of that."""
+        files = comparison.small, comparison.large
+        small, large = map(_match_rates, files, matched, groups)
+        return cls(small / (1 - small + 1 / files[0].records), 1 / (files[1].records * (1 - large) + 1))
+
+    def odds(self, pairs: Comparison) -> Floats:
+        return self.small.take(pairs.small_row) * self.large.take(pairs.large_row)
 
 
 def fit_beliefs(
-    comparison: Comparison, model: Model, frequencies: Floats | None, discount: Floats | float = 1.0
-) -> tuple[Model, Beliefs]:
+    comparison: Comparison,
+    model: Model,
+    frequencies: Floats | None,
+    discount: Floats | float = 1.0,
+    groups: tuple[Ints, Ints] | None = None,
+) -> tuple[Model, Pairing, Beliefs]:
     """Refit a model by EM under the one-to-one constraint. `discount` divides each candidate's odds."""
     beliefs = None
     rows = comparison.small_row.astype(np.int64), comparison.large_row
-    counts = comparison.small.counts, comparison.large.counts
+    counts = small, large = comparison.small.counts, comparison.large.counts
+    groups = groups or (np.zeros_like(small), np.zeros_like(large))
     pattern, patterns = comparison.patterns
     totals, most = level_totals(comparison), min(map(np.sum, counts))
     prior = starting_m(model.fields) * (most if model.restrained else PRIOR_MATCHES)
     model = replace(model, matches=min(model.matches, 0.8 * most), iterations=0, converged=False)
+    pairing = Pairing.fit(
+        comparison, (model.matches * small / small.sum(), model.matches * large / large.sum()), groups
+    )
     while not model.converged and model.iterations < _MOST_ROUNDS:
-        odds = likelihood_ratios(comparison, model, frequencies) * pairing_odds(comparison, model.matches) / discount
+        odds = likelihood_ratios(comparison, model, frequencies) * pairing.odds(comparison) / discount
         beliefs = propagate(rows, counts, odds, _SWEEPS_PER_ROUND, beliefs)
-        matched = np.bincount(pattern, beliefs.probability * comparison.copies).astype(np.float64)
+        expected = beliefs.probability * comparison.copies
+        by_row = np.bincount(rows[0], expected, len(small)), np.bincount(rows[1], expected, len(large))
+        pairing, matched = Pairing.fit(comparison, by_row, groups), np.bincount(pattern, expected).astype(np.float64)
         m, u = maximise(patterns, matched, totals, prior)
         change = max(np.abs(m - model.m).max(), abs(matched.sum() - model.matches) / most)
         model = replace(
             model, m=m, u=u, matches=matched.sum(), iterations=model.iterations + 1, converged=bool(change < _TOLERANCE)
         )
-    odds = likelihood_ratios(comparison, model, frequencies) * pairing_odds(comparison, model.matches) / discount
-    return model, propagate(rows, counts, odds, 5 * _SWEEPS_PER_ROUND, beliefs)
+    odds = likelihood_ratios(comparison, model, frequencies) * pairing.odds(comparison) / discount
+    return model, pairing, propagate(rows, counts, odds, 5 * _SWEEPS_PER_ROUND, beliefs)
+
+
+def _match_rates(rows: Rows, matched: Array, group: Ints) -> Floats:
+    imagined = _RECORDS_AT_THE_MEAN * matched.sum() / rows.records
+    rates = (np.bincount(group, matched) + imagined) / (np.bincount(group, rows.counts) + _RECORDS_AT_THE_MEAN)
+    return np.minimum(rates, 1)[group]
 
 
 @kernel
