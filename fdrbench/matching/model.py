@@ -171,10 +171,15 @@ def maximise(patterns: Array, matched: Floats, totals: Floats, prior: Floats) ->
                 m[k, level] += prior[k, level]
                 m_sum, u_sum = m_sum + m[k, level], u_sum + u[k, level]
         # Agreement is never evidence against a match, so the two classes cannot swap roles.
-        switched = m[k, EQUAL] / m_sum < u[k, EQUAL] / u_sum or m[k, DIFFERENT] / m_sum > u[k, DIFFERENT] / u_sum
+        switched = m[k, EQUAL] / m_sum < u[k, EQUAL] / u_sum
         for level in range(LEVELS):
             u[k, level] /= u_sum
             m[k, level] = u[k, level] if switched else m[k, level] / m_sum
+        # Where all values are near each other, strangers never differ, and only the prior says that matches do.
+        if m[k, DIFFERENT] > u[k, DIFFERENT]:
+            for level in range(LEVELS):
+                if prior[k, level] > 0:
+                    m[k, DIFFERENT] = min(m[k, DIFFERENT], u[k, DIFFERENT] * min(m[k, level] / u[k, level], 1))
     return m, u
 
 

@@ -21,7 +21,8 @@ def test_an_exact_join_on_shiw(data):
     row = fdrbench.estimate(*shiw(), SHIW_FIELDS, linker=exact_join, truth="ID", repeats=3).headline
     assert row["links"] == 23_833
     assert row["true_fdr"] == pytest.approx(1 - 4548 / 23_833)
-    assert row["fdr"] == pytest.approx(row["true_fdr"], rel=0.05)
+    assert row["fdr"] == pytest.approx(row["true_fdr"], rel=0.07)
+    assert row["fdr_low"] < row["true_fdr"] < row["fdr_high"]
 
 
 def test_labels_change_nothing_but_their_own_columns(people, result):

@@ -77,3 +77,11 @@ def test_no_candidates_give_no_links(options):
 def test_one_field():
     a, b = pd.DataFrame({"code": np.arange(100)}), pd.DataFrame({"code": np.arange(20, 140)})
     assert pairs(fdrbench.link(a, b, "code")) == {(row + 20, row) for row in range(80)}
+
+
+def test_a_graded_field_counts_even_if_all_its_values_are_near_each_other():
+    files = fdrbench.simulate("perinatal", size_a=1000, size_b=1500, power=0.02, errors=0.1)
+    assert np.ptp(pd.to_datetime(files.b["delivery"]).dropna()) <= pd.Timedelta(days=31)
+    levels = fdrbench.estimate(files.a, files.b, files.fields, repeats=1).summary["model"]["levels"]
+    weights = {row["level"]: row["weight"] for row in levels if row["field"] == "delivery"}
+    assert weights["equal"] > 3 and weights["different"] <= weights["near"] < 0

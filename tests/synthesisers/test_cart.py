@@ -40,7 +40,21 @@ def test_marginal_ignores_dependence(records):
 def test_each_value_comes_from_its_donor(records, synthesiser):
     sample = draw(synthesiser, records)
     for k, name in enumerate(records):
-        assert sample.records[name].equals(records[name].take(sample.donors[:, k]).reset_index(drop=True))
+        given = sample.donors[:, k] >= 0
+        assert given.all() or name == "born"
+        np.testing.assert_array_equal(sample.records[name][given], records[name].take(sample.donors[given, k]))
+
+
+def test_cart_gives_new_dates_as_often_as_strangers_have_them_and_keeps_heaps_and_gaps():
+    rng = np.random.default_rng(3)
+    born = pd.Series(np.datetime64("1950-01-01", "s") + rng.integers(8000, size=4000).astype("m8[D]"))
+    dates = pd.DataFrame(
+        {"born": born, "month": born.dt.to_period("M").dt.start_time, "seen": born + pd.Timedelta("2D")}
+    )
+    decoys = draw(Cart, dates).records
+    assert (~decoys["born"].isin(born)).mean() == pytest.approx((~born.duplicated(keep=False)).mean(), abs=0.04)
+    assert (decoys["month"].dt.day == 1).all()
+    assert (decoys["seen"] - decoys["born"]).abs().median() < pd.Timedelta("10D")
 
 
 def test_cart_copes_with_100_000_surnames_and_does_not_copy():
