@@ -12,14 +12,14 @@ link <- function(a, b, kinds, options) {
   named <- if (any(kinds == "name")) fields[kinds == "name"]
   numbered <- if (any(kinds == "number")) fields[kinds == "number"]
 
-  # EM starts from random values, and does not always converge.
+  # EM starts from random values, and does not always converge. Each new start has ten times the tolerance.
   for (start in seq_len(STARTS)) {
     fit <- fastLink::fastLink(
       a, b, fields,
       stringdist.match = named, numeric.match = numbered, partial.match = named,
       stringdist.method = options$string_method, cut.a = options$cut_a, cut.p = options$cut_p,
-      threshold.match = options$min_probability, dedupe.matches = options$dedupe, tol.em = options$tolerance,
-      n.cores = 1
+      threshold.match = options$min_probability, dedupe.matches = options$dedupe,
+      tol.em = options$tolerance * 10^(start - 1), n.cores = 1
     )
     if (fit$EM$iter.converge <= MOST_ITERATIONS) {
       # With no links, all three are NULL.

@@ -50,7 +50,7 @@ WRAPPED = {
 #: These take up to 20 s for each linkage of a thousand records, even with FlexRL's chains cut to a sixth.
 _SHORT_CHAINS = {"iterations": 10, "burn_in": 5, "gibbs_iterations": 10, "gibbs_burn_in": 5}
 R_PACKAGES = {
-    "fastLink": ("fastLink", {"linker": "fastlink", "linker_options": {"tolerance": 1e-5}}),
+    "fastLink": ("fastLink", {"linker": "fastlink"}),
     "BRL": ("BRL", {"linker": "brl"}),
     "FlexRL": ("FlexRL", {"linker": "flexrl", "linker_options": _SHORT_CHAINS}),
 }
