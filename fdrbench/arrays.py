@@ -37,9 +37,8 @@ def in_threads(work: Callable[[int], T], tasks: int) -> list[T]:
         return list(pool.map(work, range(tasks)))
 
 
-def in_chunks(work: Callable[[slice], T], rows: int) -> list[T]:
+def in_chunks(work: Callable[[slice], T], rows: int, size: int = _ROWS_PER_TASK) -> list[T]:
     """Run `work` on consecutive slices of `rows` rows, in threads. There is always at least one slice."""
-    size = _ROWS_PER_TASK
     return in_threads(lambda task: work(slice(task * size, (task + 1) * size)), max(1, -(-rows // size)))
 
 

@@ -8,7 +8,7 @@ This is Chambers' correction. Weighting each link by 1 - q, as Lahiri and Larsen
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy import linalg, sparse
+from scipy import linalg
 from scipy.special import expit
 
 from fdrbench.arrays import Array, Bools, Floats, Ints
@@ -81,10 +81,10 @@ def _linearised(pairs: Pairs, weights: Floats, coefficients: Floats, logistic: b
 def _standard_errors(pairs: Pairs, weights: Floats, coefficients: Floats, logistic: bool) -> Floats:
     """Sandwich errors, clustered both ways, because rows that share a record of either file are related."""
     residuals, information = _linearised(pairs, weights, coefficients, logistic)
-    influence = (pairs.design * residuals[:, None]) @ np.linalg.pinv(information)
-    rows = np.arange(len(influence))
-    by_a, by_b, by_row = (
-        ((sparse.coo_array((np.ones(len(rows)), (cluster, rows))) @ influence) ** 2).sum(axis=0)
-        for cluster in (pairs.a_row, pairs.b_row, rows)
+    influence = np.linalg.pinv(information) @ (pairs.design.T * residuals)
+    by_a, by_b = (
+        np.array([(np.bincount(cluster, term) ** 2).sum() for term in influence])
+        for cluster in (pairs.a_row, pairs.b_row)
     )
+    by_row = (influence**2).sum(axis=1)
     return np.sqrt(np.maximum(by_a + by_b - by_row, np.minimum(by_a, by_b)))

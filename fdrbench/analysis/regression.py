@@ -11,7 +11,7 @@ import statsmodels.api as sm
 
 from fdrbench.analysis.equations import Pairs, corrected
 from fdrbench.analysis.records import Records, side_by_side
-from fdrbench.analysis.strangers import STAND_INS, look_alikes
+from fdrbench.analysis.strangers import look_alikes
 from fdrbench.arrays import Floats
 from fdrbench.errors import InputError
 from fdrbench.report.charts import Axis, Chart, Series
@@ -111,7 +111,8 @@ def _pairs(result: Result, records: Records, formula: str, size: int, logistic: 
     rng = generator(result.summary["settings"]["seed"], "stand-ins")
     strangers = look_alikes(getattr(records.files, side), outcome, rows[side], rng)
     a_row, b_row = (
-        np.append(own, strangers.T) if name == side else np.tile(own, 1 + STAND_INS) for name, own in rows.items()
+        np.append(own, strangers.T) if name == side else np.tile(own, 1 + strangers.shape[1])
+        for name, own in rows.items()
     )
     model = _model(formula, side_by_side(files["a"], files["b"], a_row, b_row))
     complete = np.asarray(model.data.row_labels)

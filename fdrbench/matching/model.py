@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from fdrbench.arrays import Array, Bools, Floats, Ints, kernel
+from fdrbench.arrays import Array, Bools, Floats, Ints, in_chunks, kernel
 from fdrbench.fields import Field
 from fdrbench.matching.comparer import Comparison
 from fdrbench.matching.counts import level_totals, pattern_counts
@@ -18,6 +18,7 @@ _MOST_EXCESS = 1.02
 _RESTRAINT = 3.0
 _TOLERANCE = 1e-6
 _MOST_ITERATIONS = 5000
+_PAIRS_PER_TASK = 250_000
 
 
 @dataclass(frozen=True)
@@ -107,15 +108,17 @@ def likelihood_ratios(comparison: Comparison, model: Model, frequencies: Floats 
     if frequencies is None:
         pattern, levels = comparison.patterns
         return model.ratios[np.arange(len(model.fields)), levels].prod(axis=1)[pattern]
-    return _frequency_ratios(
-        comparison.levels,
-        (comparison.small_row, comparison.large_row),
+    codes, is_name = (
         (comparison.small.codes, comparison.large.codes),
-        model.ratios,
-        model.m[:, EQUAL].copy(),
-        frequencies,
-        np.array([field.kind == "name" for field in model.fields]),
+        np.array([f.kind == "name" for f in model.fields]),
     )
+    ratios, m_equal = model.ratios, model.m[:, EQUAL].copy()
+
+    def of(part: slice) -> Floats:
+        rows = comparison.small_row[part], comparison.large_row[part]
+        return _frequency_ratios(comparison.levels[part], rows, codes, ratios, m_equal, frequencies, is_name)
+
+    return np.concatenate(in_chunks(of, len(comparison.levels), _PAIRS_PER_TASK))
 
 
 @kernel
