@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from sklearn.ensemble import HistGradientBoostingRegressor
 from sklearn.model_selection import KFold
+from threadpoolctl import threadpool_limits
 
 from fdrbench.arrays import Floats, Ints, sample_rows, value_ranks
 
@@ -40,5 +41,7 @@ def _predictions(features: Ints, outcome: Floats, rng: np.random.Generator) -> F
     predicted = np.empty(len(outcome))
     for fitted, held in KFold(_FOLDS, shuffle=True, random_state=seed).split(outcome):
         fitted = fitted[sample_rows(len(fitted), _MOST_FITTED)]
-        predicted[held] = model.fit(features[fitted], outcome[fitted]).predict(features[held])
+        # On a busy machine, threads that wait for each other make these small fits many times slower.
+        with threadpool_limits(1, "openmp"):
+            predicted[held] = model.fit(features[fitted], outcome[fitted]).predict(features[held])
     return predicted
