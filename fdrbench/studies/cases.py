@@ -1,6 +1,7 @@
 """A study's data sets, read once and split into their subgroups."""
 
 import os
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -45,7 +46,7 @@ def load_cases(study: Study) -> Iterator[Case]:
 
 def _cases(data: DataSet, name: str, folder: Path) -> Iterator[Case]:
     if data.simulate is None:
-        a, b, fields = _located(data.a, folder), _located(data.b, folder), data.fields
+        a, b, fields = _file(data.a, folder), _file(data.b, folder), data.fields
         path = _located(data.truth, folder)
         truth = path if isinstance(path, Path) and path.is_file() else data.truth
     else:
@@ -68,6 +69,13 @@ def _located(source: Any, folder: Path) -> Any:
     if isinstance(source, str | os.PathLike):
         return folder / Path(os.path.expandvars(source)).expanduser()
     return source
+
+
+def _file(source: Any, folder: Path) -> Any:
+    path = _located(source, folder)
+    if isinstance(path, Path) and not path.exists() and (unset := re.search(r"\$\{?(\w+)", str(path))):
+        raise InputError(f"The path {source} uses the environment variable {unset[1]}, which is not set; set it.")
+    return path
 
 
 def _part(whole: Case, label: str, in_a: Bools, in_b: Bools) -> Case:

@@ -23,6 +23,13 @@ def test_a_subgroup_keeps_its_own_true_pairs(write_study, people):
     assert (a[case.truth.a_row] == b[case.truth.b_row]).all()
 
 
+def test_a_variable_that_is_not_set_is_named(write_study):
+    path = write_study()
+    path.write_text(path.read_text().replace("a.csv", "$NO_SUCH_FOLDER/a.csv"))
+    with pytest.raises(InputError, match="variable NO_SUCH_FOLDER, which is not set"):
+        plan(read_study(path))
+
+
 def test_a_file_saved_on_windows_reads_the_same(write_study):
     path = write_study()
     clean = read_study(path)
