@@ -11,7 +11,7 @@ from fdrbench.errors import InputError
 from fdrbench.fields import FieldsLike, parse_fields
 from fdrbench.inputs.files import Files, type_files
 from fdrbench.inputs.read import Source, read_tables
-from fdrbench.inputs.reading import LABELS, Reading
+from fdrbench.inputs.reading import Reading
 from fdrbench.inputs.values import harmonise
 from fdrbench.results.result import Result
 
@@ -36,15 +36,10 @@ def side_by_side(a: pd.DataFrame, b: pd.DataFrame, a_row: Ints, b_row: Ints) -> 
 
 
 def read_records(result: Result, a: Source, b: Source, fields: FieldsLike | None, reading: Reading) -> Records:
-    """Links name records by position, so files that were sorted, filtered or swapped since are refused."""
+    """Read the files that a result was made from."""
     tables = read_tables(a, b, reading)
     files, _ = type_files(tables, parse_fields(fields or result.summary["settings"]["fields"]), None, reading)
-    for (side, now), label in zip(files.describe().items(), LABELS, strict=True):
-        if now["sha256"] != result.summary["inputs"][side]["sha256"]:
-            raise InputError(
-                f"{label} is not the file that was linked: its linking fields or their order differ. "
-                "Give the same files, in the same order and with the same reading options, as for the estimate."
-            )
+    files.check_same(result.summary["inputs"])
     typed = []
     for source, (label, table), options in zip((a, b), tables.items(), reading.per_file(), strict=True):
         table = table.reset_index(drop=True).rename(columns=str)

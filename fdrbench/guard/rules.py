@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from math import hypot, sqrt
 
 from fdrbench.guard.measures import Measures
-from fdrbench.report.page import count
 from fdrbench.studies.study import Limits
-from fdrbench.wording import percent
+from fdrbench.wording import count, percent
 
 
 @dataclass(frozen=True)

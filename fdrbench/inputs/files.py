@@ -15,7 +15,7 @@ from fdrbench.inputs.columns import Tables, column_key, find_columns, names_in
 from fdrbench.inputs.ids import read_ids
 from fdrbench.inputs.measures import Measures, measure, unusable
 from fdrbench.inputs.read import Source, read_tables
-from fdrbench.inputs.reading import Reading
+from fdrbench.inputs.reading import LABELS, Reading
 from fdrbench.inputs.truth import Truth, TruthLike, read_truth, truth_column
 from fdrbench.inputs.values import harmonise
 from fdrbench.stats.links import Links
@@ -67,6 +67,15 @@ class Files:
     def describe(self) -> dict[str, dict[str, Any]]:
         """Each file's size, hash and profile. `unique` is the share of records that no other equals."""
         return {name: self._wholes[side] | {"fields": self._profile(side)} for side, name in enumerate("ab")}
+
+    def check_same(self, described: Mapping[str, Mapping[str, Any]]) -> None:
+        """Links name records by position, so refuse files that were sorted, filtered or swapped since `describe`."""
+        for side, label, now in zip("ab", LABELS, self._wholes, strict=True):
+            if now["sha256"] != described[side]["sha256"]:
+                raise InputError(
+                    f"{label} is not the file that was linked: its linking fields or their order differ. "
+                    "Give the same files, in the same order and with the same fields and reading options."
+                )
 
     @cached_property
     def _wholes(self) -> list[dict[str, Any]]:

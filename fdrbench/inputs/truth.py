@@ -31,14 +31,20 @@ class Truth:
     def __len__(self) -> int:
         return len(self.a_row)
 
+    @property
+    def paired(self) -> tuple[Bools, Bools]:
+        """Whether each record of A, and of B, has a known partner."""
+        a, b = np.zeros_like(self.a_labelled), np.zeros_like(self.b_labelled)
+        a[self.a_row] = b[self.b_row] = True
+        return a, b
+
     def holds(self, a_row: Ints, b_row: Ints) -> Bools:
         """Whether each of these pairs is true."""
         return pd.Index(_pair_keys(a_row, b_row)).isin(_pair_keys(self.a_row, self.b_row))
 
     def decides(self, a_row: Ints, b_row: Ints) -> Bools:
         """Whether each pair's status is known: both records have labels, or one has a known partner."""
-        a_paired = np.bincount(self.a_row, minlength=len(self.a_labelled)) > 0
-        b_paired = np.bincount(self.b_row, minlength=len(self.b_labelled)) > 0
+        a_paired, b_paired = self.paired
         return (self.a_labelled[a_row] & self.b_labelled[b_row]) | a_paired[a_row] | b_paired[b_row]
 
 

@@ -48,13 +48,6 @@ def labelled_files(
     return files, _required(labels)
 
 
-def reference_standard(truth: Truth) -> tuple[Bools, Bools]:
-    """Whether each record of A, and of B, has a known partner."""
-    a, b = np.zeros_like(truth.a_labelled), np.zeros_like(truth.b_labelled)
-    a[truth.a_row] = b[truth.b_row] = True
-    return a, b
-
-
 def accuracy_curve(
     links: pd.DataFrame, scores: ArrayLike, truth: Truth, true_pairs: int, cutoffs: ArrayLike
 ) -> pd.DataFrame:
@@ -68,7 +61,7 @@ def accuracy_curve(
 def balance_table(files: Files, truth: Truth) -> pd.DataFrame:
     """`compare_labelled`, on files that are already read."""
     tables = []
-    for side, records, known in zip("ab", (files.a, files.b), reference_standard(truth), strict=True):
+    for side, records, known in zip("ab", (files.a, files.b), truth.paired, strict=True):
         differences = standardised_differences(records, known, ~known)
         for field in files.fields:
             column = records[field.name]

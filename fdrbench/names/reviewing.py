@@ -133,12 +133,7 @@ def _records(
 ) -> list[pd.DataFrame]:
     """The linking fields and the columns `shown` of both files, which must be those that were linked."""
     files, _ = load_files(a, b, fields, reading=reading)
-    for side, described in files.describe().items():
-        if described["sha256"] != result.summary["inputs"][side]["sha256"]:
-            raise InputError(
-                f"File {side.upper()} is not the one that the estimate linked; give the same two files in the "
-                "same order, with the same fields and reading options."
-            )
+    files.check_same(result.summary["inputs"])
     records = [files.a, files.b]
     tables = read_tables(a, b, reading, shown) if shown else {}
     for name in map(str.strip, shown):

@@ -17,7 +17,7 @@ from fdrbench.harness.api import link
 from fdrbench.inputs.read import Source
 from fdrbench.inputs.reading import Reading
 from fdrbench.inputs.truth import Truth, TruthLike
-from fdrbench.names.labels import accuracy_curve, balance_table, labelled_files, reference_standard
+from fdrbench.names.labels import accuracy_curve, balance_table, labelled_files
 from fdrbench.names.saving import Charted
 from fdrbench.plugins.registry import LinkerLike
 from fdrbench.report.charts import Axis, Chart, Series
@@ -122,7 +122,7 @@ def split_records(truth: Truth, share: float, rng: np.random.Generator) -> tuple
     graph = coo_array((np.ones(len(truth)), (truth.a_row, truth.b_row + size_a)), (size, size))
     people, person = csgraph.connected_components(graph, directed=False)
     stratum, drawn = np.empty(people, np.int64), np.zeros(people, bool)
-    stratum[person] = np.where(np.concatenate(reference_standard(truth)), 2, np.arange(size) >= size_a)
+    stratum[person] = np.where(np.concatenate(truth.paired), 2, np.arange(size) >= size_a)
     for members in (np.flatnonzero(stratum == number) for number in range(3)):
         drawn[rng.choice(members, round(share * len(members)), replace=False)] = True
     return drawn[person[:size_a]], drawn[person[size_a:]]
@@ -140,7 +140,7 @@ def best_cutoff(curve: pd.DataFrame) -> float:
 def _partition(truth: Truth, in_a: Bools, in_b: Bools) -> list[dict[str, Any]]:
     sides = [
         {"reference": group & known, "other": group & ~known}
-        for group, known in zip((in_a, in_b), reference_standard(truth), strict=True)
+        for group, known in zip((in_a, in_b), truth.paired, strict=True)
     ]
     rows = []
     for (a_kind, a), (b_kind, b) in product(*(side.items() for side in sides)):

@@ -11,22 +11,12 @@ from typing import Any
 
 import jinja2
 
-from fdrbench.wording import percent
+from fdrbench.wording import count, number, percent
 
 
 def render(template: str, **context: Any) -> str:
     """Fill a template, which is named by its path inside the package."""
     return _environment().get_template(template).render(context)
-
-
-def count(value: float | None) -> str:
-    """A whole number with separators."""
-    return "undefined" if value is None or math.isnan(value) else f"{value:,.0f}"
-
-
-def number(value: float | None, form: str = ".3g") -> str:
-    """A number in the given format. Saved summaries hold None where the result held NaN."""
-    return "undefined" if value is None or math.isnan(value) else format(value, form)
 
 
 @cache

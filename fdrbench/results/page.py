@@ -7,10 +7,10 @@ import pandas as pd
 
 from fdrbench.inputs.profile import HEADINGS, Profile
 from fdrbench.report.charts import Chart
-from fdrbench.report.page import count, render
+from fdrbench.report.page import render
 from fdrbench.results.charts import estimate_charts
 from fdrbench.results.sentences import answer, unreachable
-from fdrbench.wording import percent
+from fdrbench.wording import count, percent
 
 if TYPE_CHECKING:
     from fdrbench.results.result import Result

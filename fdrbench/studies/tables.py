@@ -8,10 +8,9 @@ from typing import Any
 
 import pandas as pd
 
-from fdrbench.report.page import count, number
 from fdrbench.studies.plan import IDENTITY
 from fdrbench.studies.tidy import varying
-from fdrbench.wording import percent
+from fdrbench.wording import count, number, percent
 
 ESTIMATORS = ("fdr", "fdr_ratio", "fdr_combined", "fdr_model")
 _LATEX = {

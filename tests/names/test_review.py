@@ -96,7 +96,7 @@ def test_a_spoilt_sheet_is_refused(result, decided, spoil, message):
 def test_another_estimate_and_other_files_are_refused(people, result, decided):
     with pytest.raises(fdrbench.InputError, match="from another estimate"):
         merge_decisions(replace(result, links=result.links.iloc[1:]), decided)
-    with pytest.raises(fdrbench.InputError, match="File B is not the one"):
+    with pytest.raises(fdrbench.InputError, match="File B is not the file"):
         review(result, people.a, people.b.iloc[::-1], 0.1, 0.9)
 
 
