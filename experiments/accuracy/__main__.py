@@ -31,9 +31,11 @@ def main():
     results = Parallel(options.workers)(delayed(score)(*job, link=cached) for job in jobs(options))
     points, selections = (pd.concat(tables, ignore_index=True) for tables in zip(*results, strict=True))
     points = figures.with_errors(points)
-    if options.synthesisers or options.r_packages:
-        table = figures.by(points, "synthesiser" if options.synthesisers else "linker")
-        print(table.sort_values("fdr error").to_string(), figures.flags(points), sep="\n")
+    if options.synthesisers:
+        print(figures.by(points, "synthesiser").sort_values("fdr error").to_string(), figures.flags(points), sep="\n")
+        return
+    if options.r_packages:
+        print(figures.headlines(points))
         return
     points.to_csv(options.folder / "rows.csv", index=False)
     figures.plot(points).savefig(options.folder / "accuracy.png", dpi=110)

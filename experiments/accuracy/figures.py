@@ -29,6 +29,14 @@ def by(points, column):
     return (100 * table.assign(flagged=groups["flagged"].mean())).round(1).assign(rows=groups.size())
 
 
+def headlines(points):
+    """Each setting's headline, for settings that are too few to sum up."""
+    shares = ["true_fdr", "fdr", "fdr_low", "fdr_high", "fdr_ratio"]
+    return (
+        points.loc[points["headline"], ["linker", "data", "links", *shares, "verdict"]].round(3).to_string(index=False)
+    )
+
+
 def flags(points):
     """How often the verdict doubts the rows that are far off, and those that are near."""
     far, near = (points[points["many"] & rows] for rows in (points["fdr error"] > 0.5, points["fdr error"] <= 0.15))

@@ -47,7 +47,7 @@ WRAPPED = {
     "recordlinkage": ("recordlinkage", {"linker": "recordlinkage", "linker_options": {"min_probability": 0.1}}),
 }
 
-#: These take up to 20 s for each linkage of a thousand records, even with FlexRL's chains cut to a sixth.
+#: These take up to a minute for each linkage of small files, even with FlexRL's chains cut to a sixth.
 _SHORT_CHAINS = {"iterations": 10, "burn_in": 5, "gibbs_iterations": 10, "gibbs_burn_in": 5}
 R_PACKAGES = {
     "fastLink": ("fastLink", {"linker": "fastlink"}),
