@@ -14,6 +14,8 @@ from fdrbench.arrays import Floats, Ints, kernel
 # Columns of the node table. A node's children are at CHILD and CHILD + 1, and a leaf's CHILD is 0.
 _FEATURE, _CUT, _CHILD, _START, _SIZE = range(5)
 _MOST_CHECKED_ROWS = 5000
+# Past this size, growing on more rows costs much and adds little. Every row is still placed in the tree.
+_MOST_GROWN_CELLS, _ALWAYS_GROWN_ROWS = 500_000, 50_000
 
 
 @dataclass(frozen=True)
@@ -53,9 +55,10 @@ class Tree:
 
 
 def honest_pair(features: Ints, targets: Sequence[Ints], rng: np.random.Generator) -> list[tuple[Tree, Ints]]:
-    """Two trees, each grown on half of the rows, with the half that it has not seen."""
+    """Two trees, each grown on at most half of the rows, with the half that it has not seen."""
     halves = np.array_split(rng.permutation(len(features)), 2)
-    return [(Tree.grow(features, targets, halves[k], 1), halves[1 - k]) for k in range(2)]
+    most = max(_MOST_GROWN_CELLS // features.shape[1], _ALWAYS_GROWN_ROWS)
+    return [(Tree.grow(features, targets, halves[k][:most], 1), halves[1 - k]) for k in range(2)]
 
 
 def node_sizes(rows: int) -> Ints:
