@@ -13,6 +13,8 @@ from fdrbench.harness.settings import Settings
 from fdrbench.harness.trial import Runner
 from fdrbench.inputs.files import load_files
 
+# Every shape can meet this, so `tune` always goes on to confirm its choice.
+TARGET = 0.99
 STUDY = """
 store = false
 
@@ -49,7 +51,7 @@ def commands(folder, fields, names):
         "report": [folder / "estimate"],
         "analyse": [folder / "estimate", *pair, "--model", "y ~ x", "--out", folder / "analyse"],
         "compare": [folder / "study.toml", "--out", folder / "compare"],
-        "tune": [folder / "study.toml", "--max-fdr", 0.2, "--out", folder / "tune"],
+        "tune": [folder / "study.toml", "--max-fdr", TARGET, "--out", folder / "tune"],
     }
     for name in names or arguments:
         yield f"fdrbench {name}", measure_command("-m", "fdrbench", name, *arguments[name])
@@ -72,4 +74,4 @@ def functions(folder, fields):
     yield "save, with the report", measure(result.value.save, folder / "saved")
     yield "analyse and regress", measure(lambda: fdrbench.analyse(result.value, *paths).regress("y ~ x"))
     yield "compare two settings", measure(fdrbench.compare, folder / "study.toml")
-    yield "tune two settings", measure(fdrbench.tune, folder / "study.toml", 0.2)
+    yield "tune two settings", measure(fdrbench.tune, folder / "study.toml", TARGET)

@@ -6,6 +6,7 @@ import typer
 
 from fdrbench.cli import analysis, estimate, files, names, plugins, simulate, studies
 from fdrbench.errors import FdrbenchError
+from fdrbench.garbage import collect_less
 
 app = typer.Typer(
     help="Estimate how many of a record linkage's links are false, without labels. Start with: fdrbench demo",
@@ -20,6 +21,7 @@ for module in (simulate, estimate, studies, analysis, files, plugins, names):
 
 
 def main() -> None:
+    collect_less()
     try:
         app(prog_name="fdrbench")
     except FdrbenchError as error:

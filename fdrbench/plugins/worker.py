@@ -20,6 +20,7 @@ from typing import IO, Any
 import cloudpickle
 
 from fdrbench.errors import FdrbenchError, PluginError
+from fdrbench.garbage import collect_less
 
 _START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 
@@ -77,6 +78,7 @@ class Worker:
 
 def serve() -> None:
     """The worker's side: the first request is the plugin, and the rest are calls of its methods."""
+    collect_less()
     incoming, outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     # What the plugin reads or prints must not mix with the requests and answers.
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
