@@ -17,6 +17,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T")
 
 _ROWS_PER_TASK = 20_000
+PAIRS_PER_TASK = 250_000
 
 
 def kernel(function: F) -> F:
@@ -42,10 +43,19 @@ def in_chunks(work: Callable[[slice], T], rows: int, size: int = _ROWS_PER_TASK)
     return in_threads(lambda task: work(slice(task * size, (task + 1) * size)), max(1, -(-rows // size)))
 
 
+def filled(work: Callable[[slice], Array], rows: int) -> Floats:
+    """One number per row, from `work` on slices of the rows. Its temporary arrays then stay small."""
+    result = np.empty(rows)
+    in_chunks(lambda part: np.copyto(result[part], work(part)), rows, PAIRS_PER_TASK)
+    return result
+
+
 def ranges(starts: Ints, lengths: Ints) -> Ints:
     """Concatenate `arange(start, start + length)` for each start and length."""
     ends = np.cumsum(lengths)
-    return np.repeat(starts - (ends - lengths), lengths) + np.arange(ends[-1] if len(ends) else 0)
+    positions = np.repeat(starts - (ends - lengths), lengths).astype(np.int64, copy=False)
+    positions += np.arange(len(positions))
+    return positions
 
 
 def sample_rows(size: int, most: int) -> Ints:

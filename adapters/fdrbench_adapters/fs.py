@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pydantic
 
-from fdrbench.arrays import Floats
+from fdrbench.arrays import Floats, filled
 from fdrbench.errors import InputError
 from fdrbench.matching.comparer import Comparer, Comparison
 from fdrbench.matching.mexico import BlockedModel, MexicanComparer, fit_blocked
@@ -57,7 +57,7 @@ class FellegiSunter(Linker[FellegiSunterOptions]):
         comparison = self._comparer_of(small).compare(large, self._rules)
         frequencies = value_frequencies(comparison) if self.options.term_frequencies else None
         model, probability = self._fit(comparison, frequencies)
-        self._description = model.describe() | {"candidates": int(comparison.copies.sum())}
+        self._description = model.describe() | {"candidates": int(comparison.pattern_totals[1].sum())}
         if self.options.language != "any":
             self._description["language"] = self.options.language
             for side, records in zip("ba" if swap else "ab", comparison.without_names(), strict=True):
@@ -89,5 +89,5 @@ class FellegiSunter(Linker[FellegiSunterOptions]):
     def _fit(self, comparison: Comparison, frequencies: Floats | None) -> tuple[Model, Floats]:
         """The fitted model, and each candidate's probability."""
         model = fit_blocked(comparison) if self.options.preset else fit_model(comparison)
-        odds = likelihood_ratios(comparison, model, frequencies) * model.prior_odds
-        return model, odds / (1 + odds)
+        ratios = likelihood_ratios(comparison, model, frequencies)
+        return model, filled(lambda part: (odds := ratios[part] * model.prior_odds) / (1 + odds), len(ratios))

@@ -1,5 +1,7 @@
 """fs beside splink, in one run. Times in this process leave out imports, and commands include them."""
 
+from functools import partial
+
 from real_data import SHIW_FIELDS, febrl, path, shiw
 from timing import measure, measure_command
 
@@ -35,11 +37,7 @@ def on_febrl(folder):
 def on_names(folder, rows=100_000):
     files = fdrbench.simulate("names", size_a=rows, size_b=rows, seed=7)
     arguments = files.a, files.b, files.fields
-    link = measure(fdrbench.link, *arguments, runs=3)
-    once, ours = (measure(fdrbench.estimate, *arguments, repeats=n) for n in (1, REPEATS))
-    repeats = (ours.wall - once.wall) * REPEATS / (REPEATS - 1)
-    print(f"{rows:,} names: one linkage {link}; ten repeats cost {repeats / link.wall:.1f} linkages")
-    splink = measure(fdrbench.estimate, *arguments, "splink", one_to_one=True)
+    ours, splink = (measure(fdrbench.estimate, *arguments, name, one_to_one=True) for name in ("fs", "splink"))
     scores = [f1(timing.value.links, files.a, files.b) for timing in (ours, splink)]
     print(
         f"{rows:,} names, the estimate: fs {ours}, F1 {scores[0]:.4f}; splink {splink}, F1 {scores[1]:.4f}: "
@@ -47,9 +45,25 @@ def on_names(folder, rows=100_000):
     )
 
 
+def on_repeats(folder):
+    files = fdrbench.simulate("names", size_a=100_000, size_b=100_000, seed=7)
+    arguments = files.a, files.b, files.fields
+    link = measure(fdrbench.link, *arguments, runs=3)
+    once, all_ten = (measure(fdrbench.estimate, *arguments, repeats=n, runs=3) for n in (1, REPEATS))
+    repeats = (all_ten.wall - once.wall) * REPEATS / (REPEATS - 1)
+    print(f"100,000 names: one linkage {link}; ten repeats cost {repeats / link.wall:.1f} linkages")
+
+
 def start_up(folder):
     for arguments in (["--help"], ["demo"]):
         print(f"fdrbench {arguments[0]}: {measure_command('-m', 'fdrbench', *arguments, runs=3)}")
 
 
-PARTS = {"shiw": on_shiw, "febrl": on_febrl, "names": on_names, "start": start_up}
+PARTS = {
+    "shiw": on_shiw,
+    "febrl": on_febrl,
+    "repeats": on_repeats,
+    "names": on_names,
+    "million": partial(on_names, rows=1_000_000),
+    "start": start_up,
+}

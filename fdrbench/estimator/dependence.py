@@ -6,7 +6,7 @@ evidence finds too many matches. A latent class model of the large file measures
 
 import numpy as np
 
-from fdrbench.arrays import Array, Floats, Ints, first_rows, in_chunks, in_threads, kernel, ratio
+from fdrbench.arrays import Array, Floats, Ints, filled, first_rows, in_threads, kernel, ratio
 from fdrbench.matching.comparer import Comparer, Comparison
 from fdrbench.matching.levels import DIFFERENT, MISSING
 from fdrbench.matching.rows import Rows
@@ -52,7 +52,7 @@ class Dependence:
             rows = pairs.small_row[part].astype(np.int64), self._other_half[pairs.large_row[part]]
             return _lifts(pairs.levels[part], *rows, self._small, self._frequencies, self._shares, self._ratios)
 
-        return np.concatenate(in_chunks(of, len(pairs.levels)))
+        return filled(of, len(pairs.levels))
 
 
 def _bands(ranks: Ints, counts: Array) -> Ints:

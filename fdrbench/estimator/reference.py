@@ -20,6 +20,9 @@ from fdrbench.matching.comparer import Comparer, Comparison
 from fdrbench.matching.model import Model, fit_model, likelihood_ratios
 from fdrbench.plugins.contracts import Sample
 
+# Among very many candidates, the hopeless ones are left out of the fit, as if they had never been found.
+_MANY_PAIRS, _LEAST_ODDS = 2_000_000, 1e-4
+
 
 @dataclass(frozen=True)
 class Explanations:
@@ -39,9 +42,13 @@ class Reference:
 
     def __init__(self, comparer: Comparer, large: pd.DataFrame, decoys: pd.DataFrame, yardstick: Sample) -> None:
         self._comparer, self._large = comparer, large
-        self._comparison = comparison = comparer.compare(large)
+        comparison = comparer.compare(large)
         self._frequencies = stranger_frequencies(comparison)
         self._start = fit_model(comparison)
+        if len(comparison.levels) > _MANY_PAIRS:
+            odds = self._ratios(comparison, self._start) * self._start.prior_odds
+            comparison = comparison[np.flatnonzero(odds * comparison.copies > _LEAST_ODDS)]
+        self._comparison = comparison
         within = Comparer(large, comparer.fields, comparer.clean, comparer.parents)
         self.resemblance = Resemblance(within, decoys, yardstick, self._start)
         #: The share of duplicates in the small file and in the large.

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from fdrbench.arrays import Array, Floats, Ints, first_rows, in_chunks, in_threads, ranges, row_keys
+from fdrbench.arrays import PAIRS_PER_TASK, Array, Floats, Ints, first_rows, in_chunks, in_threads, row_keys
 from fdrbench.fields import KINDS, Field
 from fdrbench.matching.blocking import Blocker
 from fdrbench.matching.candidates import NeighbourIndex
@@ -23,6 +23,7 @@ from fdrbench.matching.levels import (
     rough_levels,
 )
 from fdrbench.matching.limit import refuse_past_limit
+from fdrbench.matching.memory import Memory
 from fdrbench.matching.nesting import find_parents, leave_out_implied
 from fdrbench.matching.rows import Rows, member_pairs
 from fdrbench.matching.rules import Rules
@@ -51,11 +52,27 @@ class Comparison:
     #: For each field, the finer field that implies it, if there is one.
     parents: Ints
 
+    def __getitem__(self, pairs: Ints | slice) -> "Comparison":
+        """Some of the pairs."""
+        names = ("small_row", "large_row", "levels", "pattern_keys")
+        return replace(self, **{name: getattr(self, name)[pairs] for name in names})
+
     @cached_property
     def copies(self) -> Floats:
         """How many pairs of records each pair of rows stands for."""
-        small, large = (rows.counts.astype(np.float64) for rows in (self.small, self.large))
-        return small.take(self.small_row) * large.take(self.large_row)
+        return (self.small.counts.take(self.small_row) * self.large.counts.take(self.large_row)).astype(np.float64)
+
+    @cached_property
+    def pattern_totals(self) -> tuple[Array, Floats]:
+        """The levels of each pattern, and how many pairs of records have it."""
+
+        def of(part: slice) -> tuple[Array, Array]:
+            pairs = self[part]
+            return pairs.patterns[1], np.bincount(pairs.patterns[0], pairs.copies)
+
+        levels, counts = map(np.concatenate, zip(*in_chunks(of, len(self.levels), PAIRS_PER_TASK), strict=True))
+        _, first, pattern = np.unique(row_keys(levels), return_index=True, return_inverse=True)
+        return levels[first], np.bincount(pattern, counts).astype(np.float64)
 
     @cached_property
     def patterns(self) -> tuple[Ints, Array]:
@@ -71,32 +88,12 @@ class Comparison:
     def record_pairs(self, pairs: Ints) -> tuple[Ints, Ints, Ints]:
         """Expand pairs of rows to (small record, large record, the pair that they came from)."""
         refuse_past_limit(
-            int(self.copies[pairs].sum()),
+            int(self[pairs].copies.sum()),
             "So many records are identical that linking gives",
             "add a field that tells them apart",
         )
         small, large, position = member_pairs(self.small, self.large, self.small_row[pairs], self.large_row[pairs])
         return small, large, pairs[position]
-
-
-@dataclass(frozen=True)
-class _Memory:
-    """The candidates of the rows compared so far: row r owns pairs `starts[r]` to `starts[r + 1]`."""
-
-    keys: pd.Index
-    starts: Ints
-    small_row: Ints
-    levels: Array
-    pattern_keys: Array
-
-    def extended(self, more: "_Memory") -> "_Memory":
-        return _Memory(
-            self.keys.append(more.keys),
-            np.append(self.starts, more.starts[1:] + self.starts[-1]),
-            np.append(self.small_row, more.small_row),
-            np.concatenate([self.levels, more.levels]),
-            np.append(self.pattern_keys, more.pattern_keys),
-        )
 
 
 class Comparer:
@@ -112,7 +109,7 @@ class Comparer:
         self.small, self.fields, self.clean, self._parents = small, tuple(fields), clean, parents
         self._names = [k for k, field in enumerate(fields) if field.kind == "name"]
         self._kinds = np.array([KINDS.index(field.kind) for field in fields])
-        self._memories: dict[Rules, _Memory] = {}
+        self._memories: dict[Rules, Memory] = {}
 
     def compare(self, large: pd.DataFrame, rules: Rules = ()) -> Comparison:
         """Compare the pairs that pass the blocking rules, or the automatic candidates."""
@@ -124,16 +121,15 @@ class Comparer:
             memory = memory.extended(self._compute(rows.codes[new], rows.keys[new], rules))
         if len(memory.keys) <= _MOST_FILES_REMEMBERED * len(rows):
             self._memories[rules] = memory
-        lengths = memory.starts[known + 1] - memory.starts[known]
-        pairs = ranges(memory.starts[known], lengths)
+        large_row, small_row, levels, pattern_keys = memory.pairs_of(known)
         return Comparison(
             self.fields,
             self.rows,
             rows,
-            memory.small_row.take(pairs),
-            np.repeat(np.arange(len(rows)), lengths),
-            memory.levels.take(pairs, axis=0),
-            memory.pattern_keys.take(pairs),
+            small_row,
+            large_row,
+            levels,
+            pattern_keys,
             tuple(map(len, self.vocabularies)),
             self._chance,
             self.parents,
@@ -148,12 +144,9 @@ class Comparer:
 
     def rows_of(self, frame: pd.DataFrame) -> Rows:
         """A file's distinct rows, in this comparer's codes."""
-        return Rows.from_codes(
-            [
-                vocabulary.encode(frame[field.name])
-                for field, vocabulary in zip(self.fields, self.vocabularies, strict=True)
-            ]
-        )
+        columns = [frame[field.name] for field in self.fields]
+        vocabularies = self.vocabularies
+        return Rows.from_codes(in_threads(lambda k: vocabularies[k].encode(columns[k]), len(columns)))
 
     def levels(self, small_row: Ints, codes: Ints, row: Ints) -> Array:
         """Each field's level, for pairs of a row of `small` and a row of `codes`."""
@@ -178,7 +171,7 @@ class Comparer:
         """How the fields nest: as given, or else as they do in `small`."""
         return find_parents(self.rows, self.fields) if self._parents is None else self._parents
 
-    def _compute(self, codes: Ints, keys: Array, rules: Rules) -> _Memory:
+    def _compute(self, codes: Ints, keys: Array, rules: Rules) -> Memory:
         if rules:
             small_row, row = Blocker(self.vocabularies, self.rows.codes, codes).pairs(rules)
         else:
@@ -186,7 +179,7 @@ class Comparer:
         levels = self.levels(small_row, codes, row)
         starts = np.append(0, np.cumsum(np.bincount(row, minlength=len(codes))))
         pattern_keys = np.concatenate(in_chunks(lambda part: row_keys(levels[part]), len(levels)))
-        return _Memory(pd.Index(keys), starts, small_row, levels, pattern_keys)
+        return Memory(pd.Index(keys), starts, (small_row, levels, pattern_keys))
 
     def _rough_levels(self, small_row: Ints, codes: Ints, row: Ints) -> Array:
         rows = small_row.astype(np.int32, copy=False), row.astype(np.int64, copy=False)

@@ -18,8 +18,7 @@ def pattern_counts(comparison: Comparison) -> tuple[Array, Floats]:
     if _countable(comparison):
         counts = all_pair_counts(comparison.small, comparison.large)
         return leave_out_implied(np.argwhere(counts > 0).astype(np.uint8), comparison.parents), counts[counts > 0]
-    pattern, levels = comparison.patterns
-    return levels, np.bincount(pattern, comparison.copies).astype(np.float64)
+    return comparison.pattern_totals
 
 
 def all_pair_counts(small: Rows, large: Rows) -> Floats:

@@ -64,8 +64,7 @@ class BlockedModel(Model):
 
 def fit_blocked(comparison: Comparison) -> BlockedModel:
     """Fit the paper's model to the blocked pairs, from the paper's starting values."""
-    pattern, levels = comparison.patterns
-    counts = np.bincount(pattern, comparison.copies).astype(np.float64)
+    levels, counts = comparison.pattern_totals
     u = np.array([_START_U_OF_SEX if _is_sex(comparison, k) else _START_U for k in range(len(comparison.fields))])
     # The paper's printed starting values show that it counts the records that are in a blocked pair.
     blocked = comparison.small.counts @ (np.bincount(comparison.small_row, minlength=len(comparison.small)) > 0)

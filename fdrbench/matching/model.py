@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from fdrbench.arrays import Array, Bools, Floats, Ints, in_chunks, kernel
+from fdrbench.arrays import Array, Bools, Floats, Ints, filled, kernel
 from fdrbench.fields import Field
 from fdrbench.matching.comparer import Comparison
 from fdrbench.matching.counts import level_totals, pattern_counts
@@ -18,7 +18,6 @@ _MOST_EXCESS = 1.02
 _RESTRAINT = 3.0
 _TOLERANCE = 1e-6
 _MOST_ITERATIONS = 5000
-_PAIRS_PER_TASK = 250_000
 
 
 @dataclass(frozen=True)
@@ -118,7 +117,7 @@ def likelihood_ratios(comparison: Comparison, model: Model, frequencies: Floats 
         rows = comparison.small_row[part], comparison.large_row[part]
         return _frequency_ratios(comparison.levels[part], rows, codes, ratios, m_equal, frequencies, is_name)
 
-    return np.concatenate(in_chunks(of, len(comparison.levels), _PAIRS_PER_TASK))
+    return filled(of, len(comparison.levels))
 
 
 @kernel

@@ -86,3 +86,10 @@ def test_a_linker_may_compare_loosely_a_field_that_has_no_kind():
     links = Links(*(result.links[name].to_numpy() for name in ("a_row", "b_row", "probability")))
     graded = graded_fields(load_files(files.a, files.b, "given_name,surname,sex")[0], links)
     assert [field.kind for field in graded] == ["name", "name", "exact"]
+
+
+def test_leaving_out_hopeless_pairs_hardly_changes_the_estimate(people, monkeypatch):
+    whole = fdrbench.estimate(people.a, people.b, people.fields).curve
+    monkeypatch.setattr("fdrbench.estimator.reference._MANY_PAIRS", 0)
+    pruned = fdrbench.estimate(people.a, people.b, people.fields).curve
+    np.testing.assert_allclose(pruned["fdr"], whole["fdr"], rtol=0.05, atol=1e-3)
