@@ -10,7 +10,7 @@ from fdrbench.arrays import Floats, Ints, in_threads, value_ranks
 from fdrbench.plugins.contracts import Options, Sample, Synthesiser, from_donors
 from fdrbench.seeds import generator
 from fdrbench.stats.trees import Tree, honest_pair, mixture_weights, node_sizes
-from fdrbench_synthesisers.dates import movable, move_dates
+from fdrbench_synthesisers.dates import DateMover
 
 _BANDS = 16
 
@@ -40,7 +40,7 @@ class Cart(Synthesiser[CartOptions]):
         if self.options.leaf_size is None:
             # Fields with many values go first. Drawn last, they would complete near-copies of their donors.
             self._order = np.argsort(-self._ranks.max(axis=0), kind="stable")
-            self._movable = np.column_stack([movable(column) for _, column in records.items()])
+            self._move_dates = DateMover(records)
         self._steps = in_threads(self._fit_step, len(self._order) - 1)
 
     def sample(self, size: int, rng: np.random.Generator) -> Sample:
@@ -55,7 +55,7 @@ class Cart(Synthesiser[CartOptions]):
                 start, rows = tree.neighbourhoods(features[mine], least[mine])
                 donors[mine, self._order[position]] = tree.rows[start + rng.integers(rows)]
         sample = from_donors(self._records, donors)
-        return sample if self.options.leaf_size else move_dates(sample, self._movable, rng)
+        return sample if self.options.leaf_size else self._move_dates(sample, rng)
 
     def _fit_step(self, step: int) -> _Step:
         field = self._order[step + 1]

@@ -11,32 +11,49 @@ from fdrbench.arrays import Array, Bools
 from fdrbench.plugins.contracts import Sample
 
 _WEEKS = np.array([-4, -3, -2, -1, 1, 2, 3, 4])
-_REACH = np.timedelta64(28, "D")
 # With more holders than this, one more or fewer makes no difference.
 _MOST_HOLDERS = 30
 
 
-def movable(column: pd.Series) -> Bools:
+class DateMover:
+    """Moves a decoy's dates by the same few weeks, which keeps their weekdays and the gaps between them."""
+
+    def __init__(self, records: pd.DataFrame) -> None:
+        columns = {k: column for k, (_, column) in enumerate(records.items()) if column.dtype.kind == "M"}
+        self._known = {k: np.sort(column.dropna().to_numpy()) for k, column in columns.items() if column.count()}
+        self._movable = {k: _movable(columns[k], known) for k, known in self._known.items()}
+
+    def __call__(self, sample: Sample, rng: np.random.Generator) -> Sample:
+        assert sample.donors is not None
+        shift = rng.choice(_WEEKS, len(sample.records)).astype("m8[W]")
+        for k, known in self._known.items():
+            old = sample.records.iloc[:, k].to_numpy()
+            new = old + shift
+            # A date must not leave the period, or one of the periods, that the file covers.
+            inside = (known[0] <= new) & (new <= known[-1])
+            inside &= _plausible(_within(known, old, 7) - 1, _within(known, new, 7))
+            moved = self._movable[k][sample.donors[:, k]] & inside
+            sample.records.isetitem(k, np.where(moved, new, old))
+            sample.donors[moved, k] = -1
+        return sample
+
+
+def _movable(column: pd.Series, known: Array) -> Bools:
     """Which records hold a date that is rare, and no commoner than the days around it. Heaps stay where they are."""
-    if column.dtype.kind != "M":
-        return np.zeros(len(column), bool)
-    dates, known = column.to_numpy(), np.sort(column.dropna().to_numpy())
-    others = np.searchsorted(known, dates, "right") - np.searchsorted(known, dates) - 1
-    daily = (np.searchsorted(known, dates + _REACH, "right") - np.searchsorted(known, dates - _REACH) - others - 1) / 56
+    dates = column.to_numpy()
+    others = _within(known, dates, 0) - 1
+    daily = (_within(known, dates, 28) - others - 1) / 56
     # A date whose day is unknown is often written as the 1st or the 15th.
     on_its_day = column.dt.day.map(column.dt.day.value_counts()).to_numpy()
     return _plausible(others, daily) & _plausible(on_its_day, len(known) / 28) & (others < _MOST_HOLDERS)
 
 
-def move_dates(sample: Sample, movable: Bools, rng: np.random.Generator) -> Sample:
-    """Move a decoy's dates by the same few weeks, which keeps their weekdays and the gaps between them."""
-    assert sample.donors is not None
-    records, moved = sample.records, np.take_along_axis(movable, sample.donors, axis=0)
-    shift = rng.choice(_WEEKS, len(records)).astype("m8[W]")
-    for k in np.flatnonzero(moved.any(axis=0)):
-        records.isetitem(k, records.iloc[:, k].to_numpy() + shift * moved[:, k])
-    return Sample(records, np.where(moved, -1, sample.donors))
+def _within(known: Array, dates: Array, days: int) -> Array:
+    """How many of the sorted `known` dates are at most this many days from each date."""
+    reach = np.timedelta64(days, "D")
+    return np.searchsorted(known, dates + reach, "right") - np.searchsorted(known, dates - reach)
 
 
 def _plausible(count: Array, mean: Array | float) -> Bools:
-    return count <= mean + 3 * np.sqrt(mean) + 1
+    """Whether chance could give a count this high."""
+    return count <= mean + 3 * np.sqrt(np.maximum(mean, 0)) + 1

@@ -57,6 +57,13 @@ def test_cart_gives_new_dates_as_often_as_strangers_have_them_and_keeps_heaps_an
     assert (decoys["seen"] - decoys["born"]).abs().median() < pd.Timedelta("10D")
 
 
+def test_cart_keeps_dates_within_the_waves_of_a_survey():
+    rng = np.random.default_rng(4)
+    days = rng.integers(30, size=600) + 200 * rng.integers(2, size=600)
+    seen = pd.Series(np.datetime64("2020-01-01", "s") + days.astype("m8[D]"))
+    assert draw(Cart, seen.to_frame("seen")).records["seen"].isin(seen).mean() > 0.97
+
+
 def test_cart_copes_with_100_000_surnames_and_does_not_copy():
     rng = np.random.default_rng(2)
     surnames = [f"name{n}" for n in rng.permutation(100_000)]
