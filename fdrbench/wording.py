@@ -14,7 +14,7 @@ def percent(share: float) -> str:
 
 def count(value: float | None) -> str:
     """A whole number with separators."""
-    return "undefined" if value is None or math.isnan(value) else f"{value:,.0f}"
+    return number(value, ",.0f")
 
 
 def number(value: float | None, form: str = ".3g") -> str:

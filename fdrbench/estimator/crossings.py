@@ -24,8 +24,8 @@ def uncrossed(comparer: Comparer, large: pd.DataFrame, pairs: Comparison) -> Ite
             records = large.iloc[first_rows(pairs.large.of_record, len(pairs.large))[pairs.large_row[apart]]]
             rows = comparer.rows_of(records.rename(columns={names[j]: names[k], names[k]: names[j]}))
             swapped = comparer.of_pairs(replace(pairs, large=rows), pairs.small_row[apart], rows.of_record)
-            kept = np.isin(swapped.levels[:, [j, k]], (EQUAL, CLOSE, NEAR)).all(axis=1)
-            yield apart[kept], comparer.of_pairs(swapped, swapped.small_row[kept], swapped.large_row[kept])
+            kept = np.flatnonzero(np.isin(swapped.levels[:, [j, k]], (EQUAL, CLOSE, NEAR)).all(axis=1))
+            yield apart[kept], swapped[kept]
 
 
 def crossing_rate(odds: Floats, matches: float) -> float:

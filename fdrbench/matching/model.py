@@ -107,10 +107,8 @@ def likelihood_ratios(comparison: Comparison, model: Model, frequencies: Floats 
     if frequencies is None:
         pattern, levels = comparison.patterns
         return model.ratios[np.arange(len(model.fields)), levels].prod(axis=1)[pattern]
-    codes, is_name = (
-        (comparison.small.codes, comparison.large.codes),
-        np.array([f.kind == "name" for f in model.fields]),
-    )
+    codes = comparison.small.codes, comparison.large.codes
+    is_name = np.array([field.kind == "name" for field in model.fields])
     ratios, m_equal = model.ratios, model.m[:, EQUAL].copy()
 
     def of(part: slice) -> Floats:
