@@ -33,3 +33,49 @@ def febrl(overlap=1.0, seed=0):
         file["id"] = file.pop("rec_id").str.extract(r"(\d+)", expand=False).astype(int)
         files.append(file[file["id"].isin(kept)].sample(frac=1, random_state=rng).reset_index(drop=True))
     return files
+
+
+def two_files(name):
+    """A source that comes as two files, with each `id` once in each."""
+    return [pd.read_csv(path(f"real/{name}_{side}.csv.gz"), dtype={"id": str}).drop_duplicates("id") for side in "ab"]
+
+
+def historical():
+    """splink's historical figures: real people with generated errors."""
+    return _two_rows_each(pd.read_parquet(path("real/historical.parquet")))
+
+
+def fake_1000():
+    return _two_rows_each(pd.read_csv(path("real/fake_1000.csv.gz")))
+
+
+def transactions(size=12_000):
+    files = [pd.read_parquet(path(f"real/transactions_{side}.parquet")) for side in "ab"]
+    kept = files[0]["ground_truth"].sample(size, random_state=0)
+    return [file[file["ground_truth"].isin(kept)].rename(columns={"ground_truth": "id"}) for file in files]
+
+
+def pseudopeople():
+    """Generated censuses of households, ten years apart. `docs/accuracy.md` says how to make them."""
+    folder = Path(os.environ["FDRBENCH_MORE_DATA"]) / "pseudopeople"
+    files = [pd.read_csv(folder / f"census_{year}.csv", dtype=str) for year in (2020, 2030)]
+    return [
+        file.rename(columns={"simulant_id": "id"}).drop_duplicates("id").assign(year=file["date_of_birth"].str[-4:])
+        for file in files
+    ]
+
+
+def thinned(a, b, kept, seed=0):
+    """Both files, shuffled. A share `kept` of the shared people stay so, and each of the rest leaves one file."""
+    rng = np.random.default_rng(seed)
+    shared = rng.permutation(np.intersect1d(a["id"], b["id"]))
+    leaving = np.array_split(shared[round(kept * len(shared)) :], 2)
+    return [
+        file[~file["id"].isin(gone)].sample(frac=1, random_state=rng).reset_index(drop=True)
+        for file, gone in zip((a, b), leaving, strict=True)
+    ]
+
+
+def _two_rows_each(file):
+    file = file.rename(columns={"cluster": "id"}).sample(frac=1, random_state=0)
+    return [file[file.groupby("id").cumcount() == row] for row in (0, 1)]

@@ -1,4 +1,4 @@
-"""The suite's data sets. The estimator is developed on one half, and its figures come from the other."""
+"""The data sets of the generated suite, which is for finding causes. It also has cuts of SHIW and FEBRL4."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

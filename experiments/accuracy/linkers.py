@@ -2,6 +2,9 @@
 
 import numpy as np
 import pandas as pd
+from sklearn.feature_extraction.text import TfidfVectorizer
+
+_COMMONEST_GRAM = 0.05
 
 
 def _join(a, b, columns, unique):
@@ -23,12 +26,22 @@ def unique_match(a, b):
 def stepwise(a, b):
     """Unique matches on all fields and then, among the records left, on all but one."""
     columns = sorted(a, key=lambda column: (a[column].nunique(), column))
-    rules = [columns] + [[other for other in columns if other != column] for column in columns]
+    rules = [columns] + [[other for other in columns if other != column] for column in columns if len(columns) > 1]
     steps = []
     for rule, score in zip(rules, np.linspace(1, 0.5, len(rules)), strict=True):
         steps.append(_join(a, b, rule, unique=True).assign(probability=score))
         a, b = a.drop(steps[-1]["a_row"]), b.drop(steps[-1]["b_row"])
     return pd.concat(steps)
+
+
+def nearest_text(a, b):
+    """Each record's nearest, by the letter trigrams of all its fields. It shares no comparison with the estimator."""
+    texts = [file.astype("string").fillna("").astype(object).add(" ").sum(axis=1) for file in (a, b)]
+    grams = TfidfVectorizer(analyzer="char_wb", ngram_range=(3, 3), max_df=_COMMONEST_GRAM).fit(pd.concat(texts))
+    left, right = (grams.transform(text).astype(np.float32) for text in texts)
+    blocks = ((left[start : start + 1000] @ right.T).toarray() for start in range(0, len(a), 1000))
+    b_row, cosine = np.hstack([(block.argmax(axis=1), block.max(axis=1)) for block in blocks])
+    return pd.DataFrame({"a_row": np.arange(len(a)), "b_row": b_row, "probability": cosine.round(5).clip(max=1)})
 
 
 #: Each linker's type, and its arguments for `estimate`.
@@ -43,6 +56,7 @@ LINKERS = {
 
 #: Wrapped tools take seconds for each linkage, so they meet only the smaller data sets.
 WRAPPED = {
+    "nearest text": ("text", {"linker": nearest_text, "one_to_one": True}),
     "splink": ("splink", {"linker": "splink"}),
     "recordlinkage": ("recordlinkage", {"linker": "recordlinkage", "linker_options": {"min_probability": 0.1}}),
 }
