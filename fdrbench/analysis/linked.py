@@ -1,5 +1,6 @@
 """A set of links, joined to the users' other columns."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -7,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from fdrbench.analysis.records import Records, read_records, side_by_side
-from fdrbench.analysis.subgroups import fdr_by_group
+from fdrbench.analysis.subgroups import banded, fdr_by_group
 from fdrbench.errors import InputError
 from fdrbench.fields import FieldsLike
 from fdrbench.inputs.columns import column_key, find_column
@@ -21,8 +22,6 @@ from fdrbench.stats.balance import standardised_differences
 
 if TYPE_CHECKING:
     from fdrbench.analysis.regression import Regression
-
-_MOST_GROUPS = 1000
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -49,23 +48,18 @@ class Linked:
             rows += [(side, column, difference) for column, difference in differences.items()]
         return pd.DataFrame(rows, columns=["file", "column", "difference"])
 
-    def fdr_by(self, column: str) -> pd.DataFrame:
-        """The FDR and its 95% interval for each value of a column of the file that got no decoys."""
-        with_decoys = self.result.summary["decoys"]["file"]
-        side = "a" if with_decoys == "b" else "b"
-        file, other = getattr(self.records, side), getattr(self.records, with_decoys)
-        if column_key(column) in set(map(column_key, other)) - set(map(column_key, file)):
-            swapped = "larger" if self.result.summary["settings"]["decoy_file"] == "smaller" else "smaller"
-            raise InputError(
-                f"Column {column!r} is only in the file that got the decoys, which have no value for it; "
-                f"estimate again with decoy_file={swapped!r}."
-            )
-        groups = find_column(file, column, f"File {side.upper()}")
-        if groups.nunique() > _MOST_GROUPS:
-            raise InputError(
-                f"Column {column!r} has {groups.nunique():,} values; group them into {_MOST_GROUPS} or fewer."
-            )
-        return fdr_by_group(self.result, self.row, groups, self._links[f"{side}_row"].to_numpy())
+    def fdr_by(self, columns: str | Sequence[str], bands: int | None = None) -> pd.DataFrame:
+        """The FDR and its 95% interval for each value of a column of either file, or each combination of several.
+
+        A name that both files have means the file without decoys, unless it ends in _a or _b. Numbers and dates with
+        over 20 values are cut into 5 bands of equal size. `bands` sets that number, and 0 keeps every value.
+        """
+        names = [columns] if isinstance(columns, str) else list(dict.fromkeys(columns))
+        if not names or (bands or 0) < 0:
+            raise InputError("Name at least one column to give the FDR by, and ask for 0 bands or more.")
+        found = {name: self._column(name) for name in names}
+        groups = {name: (side, banded(column, bands)) for name, (side, column) in found.items()}
+        return fdr_by_group(groups, self._links, self.result.noise(self.row))
 
     def regress(self, formula: str, family: str = "linear") -> "Regression":
         """Fit a "linear" or "logistic" model, given as a statsmodels formula, here and along the result's curve."""
@@ -81,6 +75,16 @@ class Linked:
 
     def __repr__(self) -> str:
         return f"{sentences.answer(self.row, self.result.scale)} {self.result.diagnose(self.row)}"
+
+    def _column(self, name: str) -> tuple[str, pd.Series]:
+        """The side of the file that a name points to, and its column there."""
+        sides = "ab" if self.result.summary["decoys"]["file"] == "b" else "ba"
+        files = [(side, getattr(self.records, side)) for side in sides]
+        for side, file in [*files, *((side, file.add_suffix(f"_{side}")) for side, file in files)]:
+            if column_key(name) in map(column_key, file):
+                return side, find_column(file, name, f"File {side.upper()}")
+        known = ", ".join([*self.records.suffixed("a"), *self.records.suffixed("b")][:60])
+        raise InputError(f"Neither file has a column {name!r}; choose from {known}.")
 
     @property
     def _links(self) -> pd.DataFrame:

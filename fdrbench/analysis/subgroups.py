@@ -1,35 +1,49 @@
-"""The FDR within groups of records, from where the links to decoys fell."""
+"""The FDR within groups of links, from each link's own chance of being false."""
+
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
 
-from fdrbench.analysis.equations import Z
-from fdrbench.arrays import Ints, ratio
-from fdrbench.results.result import Result
-from fdrbench.stats.noise import false_link_variances
+from fdrbench.arrays import ratio
+from fdrbench.errors import InputError
+from fdrbench.stats.noise import PARTS, bounds
+
+_MOST_VALUES, _BANDS = 20, 5
+_MOST_GROUPS = 1000
 
 
-def fdr_by_group(result: Result, row: pd.Series, groups: pd.Series, linked: Ints) -> pd.DataFrame:
-    """`groups` has a value for each record of the file without decoys, and `linked` is that file's row of each link.
+def banded(column: pd.Series, bands: int | None) -> pd.Series:
+    """Numbers or dates as bands with about equal numbers of records, each named by its lowest and highest value."""
+    if bands is None:
+        bands = _BANDS if column.nunique() > _MOST_VALUES else 0
+    if column.dtype.kind not in "iufM" or not 0 < bands < column.nunique():
+        return column
+    band = np.floor((column.rank(method="min").astype(float) - 1) * bands / column.count())
+    ends = column.groupby(band).agg(["min", "max"]).convert_dtypes().astype(str)
+    names = ends["min"].where(ends["min"] == ends["max"], ends["min"] + " to " + ends["max"])
+    return pd.Series(pd.Categorical(band.map(names), names, ordered=True), column.index)
 
-    A group's interval holds its own sampling noise, and the same relative error of the estimator as the whole has.
-    """
-    settings = result.summary["settings"]
-    codes, values = pd.factorize(groups, sort=True, use_na_sentinel=False)
-    decoys = result.decoy_links[result.decoy_links["score"] >= row["threshold"]]
 
-    def variance(part: pd.DataFrame) -> float:
-        return sum(false_link_variances(part, settings["repeats"], settings["decoy_ratio"]))
+def fdr_by_group(groups: Mapping[str, tuple[str, pd.Series]], links: pd.DataFrame, noise: pd.DataFrame) -> pd.DataFrame:
+    """`groups` gives each column's file, "a" or "b", and its value for each record. `noise` has a row per link."""
+    sides = {side for side, _ in groups.values()}
+    if len(sides) == 1:
+        keys = pd.DataFrame({name: column for name, (_, column) in groups.items()})
+        unit = links[f"{sides.pop()}_row"].to_numpy()
+    else:
+        # Groups that span both files have links, but no records of their own.
+        keys = pd.DataFrame({name: column.array.take(links[f"{side}_row"]) for name, (side, column) in groups.items()})
+        unit = np.arange(len(links))
+    grouped = keys.groupby(list(keys), dropna=False, observed=True)
+    records, group = grouped.size(), grouped.ngroup().to_numpy()[unit]
+    if len(records) > _MOST_GROUPS:
+        raise InputError(f"That gives {len(records):,} groups; merge values until there are {_MOST_GROUPS} or fewer.")
 
-    whole = ((row["fdr_high"] - row["fdr_low"]) * row["links"] / (2 * Z)) ** 2
-    own_error = max(whole - variance(decoys), 0) / (row["fdr"] * row["links"] + 1) ** 2
-    parts = [decoys[codes[decoys["row"]] == code] for code in range(len(values))]
-    false = np.array([max(part["false_links"].sum(), 0) for part in parts]) / settings["repeats"]
-    deviation = np.sqrt(np.array(list(map(variance, parts))) + own_error * false**2)
-    # Counts are skewed, and nearly symmetric as square roots.
-    root = np.sqrt(false + 1)
-    low, high = (np.maximum(root + side * Z * deviation / (2 * root), 1) ** 2 - 1 for side in (-1, 1))
-    links = np.bincount(codes[linked], minlength=len(values))
-    counts = {"group": values, "records": np.bincount(codes), "links": links}
-    shares = {"fdr": false, "fdr_low": low, "fdr_high": high}
-    return pd.DataFrame(counts | {name: np.minimum(ratio(count, links), 1) for name, count in shares.items()})
+    count = np.bincount(group, minlength=len(records))
+    total = {name: np.bincount(group, noise[name], len(records)).astype(np.float64) for name in PARTS}
+    false = dict(zip(("fdr", "fdr_low", "fdr_high"), (total[PARTS[0]], *bounds(total, count)), strict=True))
+    figures = {"records": np.nan if sides else records.to_numpy(), "links": count}
+    table = pd.DataFrame(figures | {name: ratio(number, count) for name, number in false.items()})
+    values = records.index.to_frame(index=False)
+    return values.set_axis(["group"], axis=1).join(table) if len(groups) == 1 else values.join(table, lsuffix="_value")

@@ -22,7 +22,8 @@ def analyse(
     b: FileB,
     out: Annotated[Path, Option(help="The folder for the tables. linked.csv holds your records.", show_default=False)],
     max_fdr: MaxFdr = None,
-    by: Annotated[str | None, Option(help="A column to give the FDR by.")] = None,
+    by: Annotated[list[str] | None, Option(help="A column to give the FDR by. Repeat it to cross several.")] = None,
+    bands: Annotated[int | None, Option(help="How many bands to cut numbers into. 0 keeps every value.")] = None,
     model: Annotated[str | None, Option(help="A regression to fit and correct, as in 'y ~ x + age_a'.")] = None,
     family: Annotated[str, Option(help="linear or logistic.")] = "linear",
     fields: Annotated[str | None, Option(help="The linking fields, if some have another name in B.")] = None,
@@ -36,8 +37,8 @@ def analyse(
     linked = analyse(results, a, b, max_fdr, fields=fields, reading=reading)
     files: dict[str, Content] = {"linked.csv": linked.table(), "balance.csv": linked.balance()}
     typer.echo(linked)
-    if by is not None:
-        files["subgroups.csv"] = groups = linked.fdr_by(by)
+    if by:
+        files["subgroups.csv"] = groups = linked.fdr_by(by, bands)
         typer.echo("\n" + groups.to_string(index=False, float_format="{:.3f}".format, na_rep="undefined"))
     if model is not None:
         regression = linked.regress(model, family)

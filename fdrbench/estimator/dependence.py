@@ -4,6 +4,8 @@ People of one age also share education and marital status. A model that takes th
 evidence finds too many matches. A latent class model of the large file measures the overlap between them.
 """
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from fdrbench.arrays import Array, Floats, Ints, filled, first_rows, in_threads, kernel, ratio
@@ -11,12 +13,22 @@ from fdrbench.matching.comparer import Comparer, Comparison
 from fdrbench.matching.levels import DIFFERENT, MISSING
 from fdrbench.matching.rows import Rows
 
-_MOST_BANDS = 24
-_MOST_CLASSES, _RECORDS_PER_CLASS = 64, 25
-_MOST_FITTED = 10_000
-# Each class also holds this many imaginary records, spread as the whole file is.
-_SMOOTHING = 12.0
-_ROUNDS = 40
+# These bound the time of the fit.
+MOST_BANDS, _MOST_CLASSES, _MOST_FITTED, _ROUNDS = 24, 64, 10_000, 40
+# The records for each class, and its pseudo-count, spread as the whole file is. Both were set on generated files.
+_RECORDS_PER_CLASS, _SMOOTHING = 25, 12.0
+
+
+@dataclass(frozen=True)
+class Profile:
+    """What the model makes of each row of a file."""
+
+    #: `[row, field]`: the band of each value, and 0 where it is missing.
+    bands: Ints
+    #: The likeliest class.
+    classes: Ints
+    #: How many times commoner the row is than independent fields would make it.
+    lifts: Floats
 
 
 class Dependence:
@@ -40,10 +52,12 @@ class Dependence:
         self._shares, self._ratios = map(np.array, zip(*in_threads(fit, 2), strict=True))
 
     @property
-    def classes(self) -> tuple[Ints, Ints]:
-        """The likeliest class of each row of the small file, and of the large."""
-        model = self._shares[0], self._ratios[0]
-        return _likeliest(self._small, *model), _likeliest(self._large, *model)
+    def profiles(self) -> tuple[Profile, Profile]:
+        """Those of the small file and of the large."""
+        small, large = (
+            Profile(bands, *_likeliest(bands, self._shares[0], self._ratios[0])) for bands in (self._small, self._large)
+        )
+        return small, large
 
     def lifts(self, pairs: Comparison) -> Floats:
         """For each pair, how many times likelier a stranger is to agree in its way than if fields were independent."""
@@ -59,15 +73,15 @@ def _bands(ranks: Ints, counts: Array) -> Ints:
     """Each value's band, from 1: its own if there are few, and otherwise one of neighbouring values. Missing is 0."""
     position = np.unique(ranks[1:], return_inverse=True)[1]
     totals = np.bincount(position, counts[1:])
-    if len(totals) > _MOST_BANDS:
-        position = ((np.cumsum(totals) - totals / 2) * _MOST_BANDS // (totals.sum() + 1))[position]
+    if len(totals) > MOST_BANDS:
+        position = ((np.cumsum(totals) - totals / 2) * MOST_BANDS // (totals.sum() + 1))[position]
     return np.append(0, position + 1).astype(np.int32)
 
 
 def _fit_classes(rows: Rows, classes: int) -> tuple[Floats, Floats]:
     """EM. Gives each class's share, and `[field, band, class]`: how many times commoner a band is in a class."""
     shares = np.full(classes, 1 / classes)
-    ratios = np.random.default_rng(0).gamma(2, 0.5, (rows.codes.shape[1], _MOST_BANDS + 1, classes))
+    ratios = np.random.default_rng(0).gamma(2, 0.5, (rows.codes.shape[1], MOST_BANDS + 1, classes))
     for _ in range(_ROUNDS):
         totals = _class_totals(rows.codes, rows.counts, shares, ratios)
         shares, known = (totals[0].sum(axis=0) + 1) / (rows.records + classes), totals[:, 1:]
@@ -93,14 +107,15 @@ def _class_totals(bands: Ints, counts: Ints, shares: Floats, ratios: Floats) -> 
 
 
 @kernel
-def _likeliest(bands: Ints, shares: Floats, ratios: Floats) -> Ints:
-    classes, chances = np.zeros(len(bands), np.int64), np.empty(len(shares))
+def _likeliest(bands: Ints, shares: Floats, ratios: Floats) -> tuple[Ints, Floats]:
+    classes, lifts, chances = np.zeros(len(bands), np.int64), np.empty(len(bands)), np.empty(len(shares))
     for row in range(len(bands)):
         _weigh_classes(chances, bands[row], shares, ratios)
         for c in range(len(shares)):
             if chances[c] > chances[classes[row]]:
                 classes[row] = c
-    return classes
+        lifts[row] = chances.sum()
+    return classes, lifts
 
 
 @kernel

@@ -9,6 +9,7 @@ import numpy as np
 from fdrbench.arrays import Floats, Ints
 from fdrbench.matching.comparer import Comparison
 
+# From this count on, a value's own count is its rate to within a seventh.
 _FEW = 50
 _OTHERS = np.arange(2 * _FEW)
 _RATES = np.geomspace(0.1, 2 * _FEW, 80)
@@ -16,13 +17,17 @@ _LIKELIHOOD = np.exp(_OTHERS[:, None] * np.log(_RATES) - _RATES - np.cumsum(np.l
 _ROUNDS = 50
 
 
-def stranger_frequencies(comparison: Comparison) -> Floats:
-    """`[field, code]`: the chance that a stranger holds a value that a record of the large file has."""
+def stranger_frequencies(comparison: Comparison, removed: int = 0) -> Floats:
+    """`[field, code]`: the chance that a stranger holds a value that a record of the large file has.
+
+    It is worked out as if `removed` other holders of the value were not in the file.
+    """
     frequencies = np.zeros((len(comparison.fields), max(comparison.values)))
     for k, values in enumerate(comparison.values):
         counts = comparison.large.value_counts(k, values)[1:].astype(np.int64)
         others = np.maximum(counts - 1, 0)
-        rates = np.where(others < _FEW, _expected_rates(others, counts).take(others, mode="clip"), others)
+        left = np.maximum(others - removed, 0)
+        rates = np.where(left < _FEW, _expected_rates(others, counts).take(left, mode="clip"), left)
         frequencies[k, 1:values] = rates / max(counts.sum() - 1, 1)
     return np.minimum(frequencies, 1)
 

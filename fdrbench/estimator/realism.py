@@ -22,3 +22,9 @@ def separation(real: pd.DataFrame, decoys: pd.DataFrame) -> float:
     shares = np.bincount(leaf, fake * training) / np.maximum(np.bincount(leaf, training), 1)
     ranks, tested = pd.Series(shares[leaf[~training]]).rank(pct=True), fake[~training] == 1
     return float(max(0.5 + ranks[tested].mean() - ranks[~tested].mean() - np.sqrt(1 / (3 * size)), 0.5))
+
+
+def copying(real: pd.DataFrame, decoys: pd.DataFrame) -> float:
+    """The share of decoys that equal a real record, less the share of real records that equal another."""
+    real_rows, decoy_rows = (pd.util.hash_pandas_object(side, index=False) for side in (real, decoys))
+    return float(max(decoy_rows.isin(real_rows).mean() - real_rows.duplicated(keep=False).mean(), 0))

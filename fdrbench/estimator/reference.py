@@ -1,7 +1,6 @@
-"""The reference model: what else might explain a link, whichever linker made it.
+"""The reference model: how much likelier a pair's likeness is in a match than between strangers.
 
-Decoys behave like records that have no partner, so they measure only false links to such records. The
-model supplies the rest: links to a record that belongs to someone else, to a relative, or to a duplicate.
+It is a Fellegi-Sunter model of the real files, whatever the linker was. `docs/method.md` has the numbered equations.
 """
 
 from dataclasses import dataclass, replace
@@ -9,116 +8,86 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from fdrbench.arrays import Floats, Ints, dot
-from fdrbench.estimator.crossings import crossing_rate, uncrossed
+from fdrbench.arrays import Floats, Ints
+from fdrbench.estimator.crowding import crowding, expected_sharing, others_sharing
 from fdrbench.estimator.dependence import Dependence
 from fdrbench.estimator.frequencies import stranger_frequencies
-from fdrbench.estimator.neighbours import find_pairs, match_chances
-from fdrbench.estimator.resemblance import Resemblance
 from fdrbench.matching.beliefs import fit_beliefs
 from fdrbench.matching.comparer import Comparer, Comparison
-from fdrbench.matching.model import Model, fit_model, likelihood_ratios
-from fdrbench.plugins.contracts import Sample
+from fdrbench.matching.levels import EQUAL
+from fdrbench.matching.model import fit_model, likelihood_ratios, starting_m
+from fdrbench.stats.links import Links
 
-# Among very many candidates, the hopeless ones are left out of the fit, as if they had never been found.
-_MANY_PAIRS, _LEAST_ODDS = 2_000_000, 1e-4
+# A pair with lower odds adds nothing to any sum. Among very many, such pairs are left out of the first fit too.
+_LEAST_ODDS, _MANY_PAIRS = 1e-4, 2_000_000
+# With matches for a smaller share of the small file, EM has lost its way, as it does on one field.
+_FEWEST_MATCHES = 0.02
 
 
 @dataclass(frozen=True)
-class Explanations:
-    """Each pair's chances of being `true`, of being a `chance` likeness, and of being false in some `other` way."""
+class Evidence:
+    """Pairs of distinct rows: the model's own candidates, and then the links that are not among them."""
 
-    true: Floats
-    #: The large file's record has no partner and is no relative: the case that decoys imitate.
-    chance: Floats
-    other: Floats
-    #: The part of `other` that is due to relatives, and the part of `true` that is due to duplicates.
-    kin: Floats
-    duplicate: Floats
+    pairs: Comparison
+    candidates: int
+    #: Each link's position among the pairs.
+    of_link: Ints
+    #: Each pair's likelihood ratio, and each candidate's once the partner of its small record is out of the large file.
+    ratios: Floats
+    decoy_ratios: Floats
 
 
 class Reference:
-    """A one-to-one Fellegi-Sunter model of the real files."""
+    """The model, fitted by EM under the one-to-one constraint."""
 
-    def __init__(self, comparer: Comparer, large: pd.DataFrame, decoys: pd.DataFrame, yardstick: Sample) -> None:
-        self._comparer, self._large = comparer, large
-        comparison = comparer.compare(large)
-        self._frequencies = stranger_frequencies(comparison)
-        self._start = fit_model(comparison)
-        if len(comparison.levels) > _MANY_PAIRS:
-            odds = self._ratios(comparison, self._start) * self._start.prior_odds
-            comparison = comparison[np.flatnonzero(odds * comparison.copies > _LEAST_ODDS)]
-        self._comparison = comparison
-        within = Comparer(large, comparer.fields, comparer.clean, comparer.parents)
-        self.resemblance = Resemblance(within, decoys, yardstick, self._start)
-        #: The share of duplicates in the small file and in the large.
-        self.duplicates = [self.resemblance.duplicate_share(comparison.small), self.resemblance.duplicates]
-        self._dependence = Dependence(comparer, comparison, self._frequencies)
-        strangers, relatives = self._commonness(comparison)
+    def __init__(self, comparer: Comparer, large: pd.DataFrame) -> None:
+        self._comparer, found = comparer, comparer.compare(large)
+        self._frequencies = frequencies = stranger_frequencies(found)
+        self._dependence = Dependence(comparer, found, frequencies)
+        self.profiles = self._dependence.profiles
+        start = fit_model(found)
+        if len(found.levels) > _MANY_PAIRS:
+            odds = likelihood_ratios(found, start, frequencies) * start.prior_odds
+            found = found[np.flatnonzero(odds * found.copies > _LEAST_ODDS)]
+        lifts, classes = self._dependence.lifts(found), (self.profiles[0].classes, self.profiles[1].classes)
         # With dependence allowed for, EM needs no restraint.
-        free = replace(self._start, restrained=False)
-        self.model, self._pairing, self._beliefs = fit_beliefs(
-            comparison, free, self._frequencies, strangers + relatives, self._dependence.classes
-        )
-        doubt = self._beliefs.probability * (1 - self._beliefs.probability) * comparison.copies
-        #: The mean logarithm of what dependence between fields takes off the odds of the pairs that are in doubt.
-        self.dependence = dot(doubt, np.log(strangers)) / (doubt.sum() + 1)
-        taken = self._beliefs.probability * comparison.small.counts[comparison.small_row]
-        self._single = np.clip(1 - np.bincount(comparison.large_row, taken, len(comparison.large)), 1e-12, 1)
+        fit = fit_beliefs(found, replace(start, restrained=False), frequencies, lifts, classes)
+        if fit[0].matches < _FEWEST_MATCHES * found.small.records:
+            start = replace(start, m=starting_m(found.fields), matches=found.small.records / 2, restrained=True)
+            fit = fit_beliefs(found, start, frequencies, lifts, classes)
+        self.model, self.pairing, _ = fit
+        odds = likelihood_ratios(found, self.model, frequencies) / lifts * self.pairing.odds(found)
+        self._candidates = found[np.flatnonzero(odds > _LEAST_ODDS)]
 
-    def unmatched(self, factor: float) -> float:
-        """How many records of the large file have no partner, if the odds of that are multiplied by `factor`."""
-        single = factor * self._single / (1 + (factor - 1) * self._single)
-        return max(dot(single, self._comparison.large.counts), 1.0)
+    def evidence(self, links: Links) -> Evidence:
+        """Equation 2, for the candidates and these links."""
+        found, count = self._candidates, len(self._candidates.levels)
+        linked = found.small.of_record[links.small] << 32 | found.large.of_record[links.large]
+        position, keys = pd.factorize(np.append(found.small_row.astype(np.int64) << 32 | found.large_row, linked))
+        pairs = self._comparer.of_pairs(found, (keys >> 32).astype(np.int32), keys & 0xFFFFFFFF)
+        lifts = self._dependence.lifts(pairs)
+        # With every unequal value taken as missing, this is the lift of the shared values alone.
+        shared_lifts = self._dependence.lifts(replace(pairs, levels=(pairs.levels == EQUAL).astype(np.uint8)))
+        odds = likelihood_ratios(pairs, self.model, self._frequencies) / lifts * self.pairing.odds(pairs)
+        in_small, in_large = others_sharing(pairs, odds / (1 + odds))
 
-    def explain(self, small: Ints, large: Ints) -> tuple[Ints, Explanations]:
-        """Each pair of records' position among the distinct pairs of rows, and those pairs' explanations."""
-        comparison = self._comparison
-        which, keys = pd.factorize(comparison.small.of_record[small] << 32 | comparison.large.of_record[large])
-        small_row, large_row = (keys >> 32).astype(np.int32), keys & 0xFFFFFFFF
-        pairs = self._comparer.of_pairs(comparison, small_row, large_row)
-        strangers, relatives = self._commonness(pairs)
-        ratios = self._ratios(pairs, self.model) / (strangers + relatives)
-        small_single, large_single = self._beliefs.unmatched[small_row], self._single[large_row]
+        def ratios(part: slice, frequencies: Floats, others: Floats) -> Floats:
+            crowds = crowding(others[part], expected_sharing(pairs[part], frequencies) * shared_lifts[part])
+            return likelihood_ratios(pairs[part], self.model, frequencies) / (lifts[part] * crowds)
 
-        # A linker may find pairs that the model never looked at. They need both records to be free.
-        candidate = find_pairs(comparison, small_row, large_row)
-        prior = self._pairing.odds(pairs) * small_single * large_single
-        odds = ratios * prior
-        true = np.where(candidate >= 0, np.append(self._beliefs.probability, 0)[candidate], odds / (1 + odds))
-        single = np.where(candidate >= 0, large_single, large_single * (1 - true))
-        taken = np.clip(1 - true - single, 0, 1)
+        own = ratios(slice(None), self._frequencies, in_small + in_large)
+        as_decoys = ratios(slice(count), stranger_frequencies(found, 1), in_small + np.maximum(in_large - 1, 0))
+        return Evidence(pairs, count, position[count:], own, as_decoys)
 
-        # If one record already has a partner, this pair is true all the same when the two are duplicates.
-        small_taken = np.clip(1 - small_single / np.maximum(1 - true, 1e-12), 0, 1)
-        in_small, in_large = (
-            1 - 1 / (1 + share * ratios / rows.records)
-            for share, rows in zip(self.duplicates, (comparison.small, comparison.large), strict=True)
-        )
-        duplicate = taken * in_small + single * small_taken * in_large
-        taken, single = taken * (1 - in_small), single * (1 - small_taken * in_large)
-        kin = single * relatives / (strangers + relatives)
+    def likeness(self, pairs: Comparison) -> Floats:
+        """Each pair's likelihood ratio with independent fields, per record of the large file."""
+        size = self._candidates.large.records
+        # Decoys may hold values that the large file lacks.
+        new = max(map(len, self._comparer.vocabularies)) - self._frequencies.shape[1]
+        frequencies = np.pad(self._frequencies, ((0, 0), (0, new)))
+        return likelihood_ratios(pairs, self.model, np.where(frequencies > 0, frequencies, 1 / size)) / size
 
-        crossed = self._crossed_ratios(pairs) / strangers * prior
-        crossed *= crossing_rate(crossed[crossed > 0], self.model.matches)
-        parts = np.maximum(true + duplicate + crossed, 1e-15), single - kin, taken + kin, kin, duplicate
-        return which, Explanations(*(part / (1 + crossed) for part in parts))
-
-    def _crossed_ratios(self, pairs: Comparison) -> Floats:
-        """Each pair's likelihood ratio if two of its names are in each other's place, or 0 if they are not."""
-        ratios = np.zeros(len(pairs.levels))
-        for which, put_right in uncrossed(self._comparer, self._large, pairs):
-            # A name that is new to its field is as rare as can be.
-            new = max(map(len, self._comparer.vocabularies)) - self._frequencies.shape[1]
-            frequencies = np.pad(self._frequencies, ((0, 0), (0, new)))
-            ratios[which] += likelihood_ratios(put_right, self.model, frequencies)
-        return ratios
-
-    def _commonness(self, pairs: Comparison) -> tuple[Floats, Floats]:
-        """How often strangers and relatives show each pair's likeness, as multiples of its chance if independent."""
-        pattern, levels = pairs.patterns
-        rates = self.resemblance.kin_rates(levels) / match_chances(self._start, levels)
-        return self._dependence.lifts(pairs), self._ratios(pairs, self._start) * rates[pattern] / pairs.large.records
-
-    def _ratios(self, pairs: Comparison, model: Model) -> Floats:
-        return likelihood_ratios(pairs, model, self._frequencies)
+    def compare(self, small: Ints, decoys: pd.DataFrame) -> Comparison:
+        """These records of the small file, each with its row of `decoys`."""
+        rows, found = self._comparer.rows_of(decoys), self._candidates
+        return self._comparer.of_pairs(replace(found, large=rows), found.small.of_record[small], rows.of_record)

@@ -11,7 +11,6 @@ import pydantic
 from fdrbench.errors import InputError
 from fdrbench.results.folder import write_file
 from fdrbench.results.result import Result
-from fdrbench.stats.noise import false_link_variances
 
 
 class Measures(pydantic.BaseModel, frozen=True, allow_inf_nan=False):
@@ -23,9 +22,9 @@ class Measures(pydantic.BaseModel, frozen=True, allow_inf_nan=False):
     #: How far the count moves when decoys disturb the linker, as a stand-in for the linker's own randomness.
     links_noise: float
     fdr: float
-    #: Over draws of decoys.
+    #: Over seeds.
     decoy_noise: float
-    #: Of the real FDR, over files like these.
+    #: Over files like these.
     file_noise: float
     true_fdr: float | None
     true_noise: float
@@ -39,9 +38,12 @@ class Measures(pydantic.BaseModel, frozen=True, allow_inf_nan=False):
         rows = rows[(rows["threshold"] >= (-math.inf if threshold is None else threshold)) & (rows["links"] > 0)]
         if rows.empty or math.isnan(rows["fdr"].iloc[0]):
             return None
-        row, settings = rows.iloc[0], result.summary["settings"]
-        decoys = result.decoy_links[result.decoy_links["score"] >= row["threshold"]]
-        over_decoys, over_files = false_link_variances(decoys, settings["repeats"], settings["decoy_ratio"])
+        row = rows.iloc[0]
+        parts = result.noise(row)
+        # Another seed draws other decoys, and breaks ties otherwise, which can swap any link that decoys disturb.
+        over_decoys = (row["decoy_error"] * row["links"]) ** 2 + row["disturbance"] * row["links"] + 1
+        # Other files hold other look-alikes, as well as other luck in which of them are false.
+        over_files = parts["false_variance"].sum() + (parts["false_probability"] ** 2).sum() + 1
         counts = result.repeats.groupby("threshold")["real_links"].std().fillna(0)
         labelled = pd.notna(row.get("true_fdr"))
         return cls(

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from fdrbench.fields import FieldsLike
-from fdrbench.harness.assess import assess, more_repeats_help
+from fdrbench.harness.assess import assess, fit_estimator, more_repeats_help
 from fdrbench.harness.configuration import ConfigurationLike, configured
 from fdrbench.harness.linking import Linking
 from fdrbench.harness.settings import MOST_REPEATS, Settings
@@ -80,10 +80,11 @@ def estimate_files(files: Files, truth: Truth | None, settings: Settings, progre
     runner = Runner(files, settings, progress)
     settings = settings.model_copy(update={"one_to_one": runner.linking.one_to_one})
     trial = runner.extend(runner.start(), settings.repeats)
-    result = assess(trial, settings, truth, runner.comparer)
+    estimator = fit_estimator(trial, runner.comparer)
+    result = assess(trial, settings, truth, estimator)
     while more_repeats_help(result):
         trial = runner.extend(trial, min(2 * len(trial.runs), MOST_REPEATS))
-        result = assess(trial, settings, truth, runner.comparer)
+        result = assess(trial, settings, truth, estimator)
     return result
 
 

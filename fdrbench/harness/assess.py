@@ -1,7 +1,6 @@
 """From a trial to a result."""
 
 import platform
-from collections.abc import Sequence
 from dataclasses import asdict, replace
 from importlib.metadata import version
 from typing import Any
@@ -10,22 +9,20 @@ import numpy as np
 import pandas as pd
 
 from fdrbench.arrays import Floats, at_or_above, ratio
-from fdrbench.estimator.false_links import FalseLinks, estimate_false_links
+from fdrbench.estimator.false_links import Estimator, FalseLinks
 from fdrbench.estimator.kinds import graded_fields
-from fdrbench.estimator.realism import separation
+from fdrbench.estimator.realism import copying, separation
 from fdrbench.estimator.reference import Reference
 from fdrbench.harness.counts import count_links
-from fdrbench.harness.decoys import Draw, yardstick
 from fdrbench.harness.settings import MOST_REPEATS, Settings
 from fdrbench.harness.trial import Trial
 from fdrbench.inputs.files import Files
 from fdrbench.inputs.truth import Truth
 from fdrbench.matching.comparer import Comparer
-from fdrbench.matching.spanish import CLEANERS
-from fdrbench.plugins.contracts import Sample
 from fdrbench.results.result import Result
 from fdrbench.results.verdict import judge, relative_half_width
 from fdrbench.stats.balance import standardised_differences
+from fdrbench.stats.noise import PARTS, Z
 from fdrbench.stats.thresholds import default_thresholds, scan_thresholds
 
 _PACKAGES = ("fdrbench", "numpy", "pandas", "scipy", "numba", "rapidfuzz")
@@ -36,19 +33,27 @@ _NEGLIGIBLE_NOISE = 0.25
 _MOST_DECOYS_PER_RECORD = 16
 
 
-def assess(trial: Trial, settings: Settings, truth: Truth | None = None, comparer: Comparer | None = None) -> Result:
-    """Estimate the FDR from what a linker returned. `comparer` offers comparisons that were already made."""
-    trial = replace(trial, base=trial.base.best_first())
-    files, base, drawn = trial.files, trial.base, _pooled(trial.draws)
-    reference = _reference(trial, drawn, settings, comparer)
-    scan = scan_thresholds(base.score)
-    sizes = len(files.large), len(trial.draws[0].records)
-    false = estimate_false_links(reference, base, trial.runs, sizes, scan)
+def fit_estimator(trial: Trial, comparer: Comparer | None = None) -> Estimator:
+    """Fit the model to the real files and their links. `comparer` offers comparisons that were already made."""
+    files, base = trial.files, trial.base.best_first()
+    fields = graded_fields(files, base)
+    if comparer is None or comparer.fields != fields:
+        comparer = Comparer(files.small, fields)
+    return Estimator(Reference(comparer, files.large), base)
+
+
+def assess(trial: Trial, settings: Settings, truth: Truth | None = None, estimator: Estimator | None = None) -> Result:
+    """Estimate the FDR from what a linker returned. `estimator` may be one that was fitted to the same links."""
+    trial, estimator = replace(trial, base=trial.base.best_first()), estimator or fit_estimator(trial)
+    files, base, decoys = trial.files, trial.base, pd.concat([draw.records for draw in trial.draws], ignore_index=True)
+    scan, copies = scan_thresholds(base.score), copying(files.large, decoys)
+    false = estimator.false_links(trial.runs, decoys, scan, copies)
     diagnostics = {
-        "separation": separation(files.large, drawn.records),
-        "copying": reference.resemblance.copying,
-        "duplicates": dict(zip("ab", files.orient(*reference.duplicates), strict=True)),
-        "overlap": reference.model.matches,
+        "separation": separation(files.large, decoys),
+        "copying": copies,
+        "duplicates": dict(zip("ab", files.orient(*estimator.posterior.duplicates), strict=True)),
+        "overlap": estimator.posterior.matches,
+        "fields": len(files.fields),
         "precision": settings.precision,
     }
 
@@ -59,7 +64,7 @@ def assess(trial: Trial, settings: Settings, truth: Truth | None = None, compare
     links = files.links_table(base, trial.scale)
     lowest_so_far = np.minimum.accumulate(scanned["fdr"].to_numpy())
     links["q_value"] = lowest_so_far[np.searchsorted(scan, base.score, side="right") - 1]
-    links["false_probability"] = false.links["false"]
+    links = links.join(false.links[list(PARTS)])
     repeats = repeats[repeats["threshold"].isin(shown)].reset_index(drop=True)
     result = Result(curve, scanned, links, repeats, false.decoy_links, _summary(trial, settings, diagnostics))
     diagnostics |= {"verdict": result.verdict.level, "checks": [asdict(check) for check in result.verdict.checks]}
@@ -72,26 +77,9 @@ def more_repeats_help(result: Result) -> bool:
     row, settings = result.headline, result.summary["settings"]
     if not (settings["precision"] and row["links"] and settings["repeats"] < MOST_REPEATS):
         return False
-    noisy = 2 * 1.96 * row["decoy_error"] > _NEGLIGIBLE_NOISE * (row["fdr_high"] - row["fdr_low"])
+    noisy = 2 * Z * row["decoy_error"] > _NEGLIGIBLE_NOISE * (row["fdr_high"] - row["fdr_low"])
     room = settings["repeats"] * settings["decoy_ratio"] < _MOST_DECOYS_PER_RECORD
     return bool(noisy and room and relative_half_width(row) > settings["precision"])
-
-
-def _reference(trial: Trial, drawn: Sample, settings: Settings, comparer: Comparer | None) -> Reference:
-    files = trial.files
-    # A linker that reports its levels of agreement has compared each field by its kind.
-    fields = files.fields if "levels" in trial.model else graded_fields(files, trial.base)
-    clean = CLEANERS["es" if trial.model.get("language") == "es" else "any"]
-    if comparer is None or (comparer.fields, comparer.clean) != (fields, clean):
-        comparer = Comparer(files.small, fields, clean)
-    is_default = settings.synthesiser == Settings().synthesiser and not settings.synthesiser_options
-    return Reference(comparer, files.large, drawn.records, drawn if is_default else yardstick(files, settings.seed))
-
-
-def _pooled(draws: Sequence[Draw]) -> Sample:
-    records = pd.concat([draw.records for draw in draws], ignore_index=True)
-    donors = [draw.donors for draw in draws if draw.donors is not None]
-    return Sample(records, np.concatenate(donors) if donors else None)
 
 
 def _tables(

@@ -8,7 +8,6 @@ import pandas as pd
 from fdrbench.arrays import Ints
 from fdrbench.harness.settings import Settings
 from fdrbench.inputs.files import Files
-from fdrbench.plugins.contracts import Sample
 from fdrbench.plugins.failures import blame
 from fdrbench.plugins.guard import guard_synthesiser
 from fdrbench.plugins.outputs import checked_sample
@@ -52,9 +51,3 @@ class DecoySource:
         sample = checked_sample(sample, self._large, self.size, self.name)
         order = generator(self._seed, "shuffle", repeat).permutation(len(self._large) + self.size)
         return Draw(sample.records, sample.donors, order)
-
-
-def yardstick(files: Files, seed: int) -> Sample:
-    """As many of the default decoys as the large file has records. They show what chance alone does."""
-    draw = DecoySource(files, Settings(seed=seed, decoy_ratio=1)).draw(0)
-    return Sample(draw.records, draw.donors)

@@ -9,7 +9,6 @@ from fdrbench.errors import InputError
 from fdrbench.estimator.reference import Reference
 from fdrbench.fields import FieldsLike
 from fdrbench.harness.api import estimate_files
-from fdrbench.harness.decoys import yardstick
 from fdrbench.harness.settings import Settings
 from fdrbench.inputs.files import load_files
 from fdrbench.inputs.read import Source
@@ -60,8 +59,7 @@ def rehearse(
     files, _ = load_files(a, b, fields, reading=reading)
     if rehearsals < 1 or len(files.small) < _LEAST_RECORDS:
         raise InputError(f"Ask for at least one rehearsal, on files of at least {_LEAST_RECORDS} records.")
-    decoys = yardstick(files, checked.seed)
-    model = Reference(Comparer(files.small, files.fields), files.large, decoys.records, decoys).model
+    model = Reference(Comparer(files.small, files.fields), files.large).model
     rows = [
         estimate_files(*lookalike_files(files, model, generator(checked.seed, "rehearsal", n)), checked, False).headline
         for n in track(range(rehearsals), "Rehearsing", rehearsals, progress)

@@ -1,7 +1,8 @@
 """Link probabilities when each record has at most one partner, by belief propagation.
 
 See Williams and Lau (2014), Approximate evaluation of marginal association probabilities with belief
-propagation. It is exact where the candidates form no loops.
+propagation. Identical records would form the shortest loops, so all the pairs between two rows are summed over
+exactly. The result is exact where the candidates form no loops and no record has a twin, and for a lone pair of rows.
 """
 
 from dataclasses import dataclass, replace
@@ -17,7 +18,7 @@ from fdrbench.matching.rows import Rows
 _TOLERANCE = 1e-3
 _MOST_ROUNDS = 100
 _SWEEPS_PER_ROUND = 2
-# Each group also holds this many imaginary records, which have partners as often as the whole file's do.
+# Each group's pseudo-count of records, which have partners as often as the whole file's do.
 _RECORDS_AT_THE_MEAN = 20
 
 
@@ -26,27 +27,27 @@ class Beliefs:
     """The posterior of each candidate pair of rows, for any one pair of their records."""
 
     probability: Floats
-    #: The chance that the pair's small record is free, were the large record not there.
-    available: Floats
-    #: For each small row, the chance that a record of it has no partner.
-    unmatched: Floats
+    #: For each row of the small file and of the large, the chance that a record of it has no partner.
+    single: tuple[Floats, Floats]
+    #: The chance that the pair's small record is free were the large row not there, and the reverse.
+    free: tuple[Floats, Floats]
 
 
 def propagate(
     rows: tuple[Ints, Ints], counts: tuple[Ints, Ints], odds: Floats, sweeps: int, start: Beliefs | None = None
 ) -> Beliefs:
     """Pass messages between (small, large) rows. `odds` favour a pair over both its records being single."""
-    (small_row, large_row), (small_counts, large_counts) = rows, counts
-    small_row, large_row = small_row.astype(np.int64, copy=False), large_row.astype(np.int64, copy=False)
-    rivals_of_small, rivals_of_large = large_counts[large_row], small_counts[small_row]
-    small_free = np.ones(len(odds)) if start is None else start.available
+    small_row, large_row = (row.astype(np.int64, copy=False) for row in rows)
+    small, large = counts[0][small_row], counts[1][large_row]
+    small_free, large_free = start.free if start else (np.ones(len(odds)), np.ones(len(odds)))
     for _ in range(sweeps):
-        large_free, large_single = _cavities(large_row, odds, small_free, rivals_of_large, len(large_counts))
-        earlier = small_free
-        small_free, small_single = _cavities(small_row, odds, large_free, rivals_of_small, len(small_counts))
-    from_large = odds * earlier * large_single[large_row]
+        to_large = _pulls(odds, large_free, small_free, large, small)
+        large_free, large_single = _cavities(large_row, to_large, len(counts[1]))
+        to_small = _pulls(odds, small_free, large_free, small, large)
+        small_free, small_single = _cavities(small_row, to_small, len(counts[0]))
     # The two views agree at convergence. Short of it, the lower keeps each record's total within 1.
-    return Beliefs(np.minimum(from_large, odds * large_free * small_single[small_row]), small_free, small_single)
+    probability = np.minimum(to_large * large_single[large_row] / small, to_small * small_single[small_row] / large)
+    return Beliefs(probability, (small_single, large_single), (small_free, large_free))
 
 
 @dataclass(frozen=True)
@@ -108,15 +109,30 @@ def _match_rates(rows: Rows, matched: Array, group: Ints) -> Floats:
 
 
 @kernel
-def _cavities(row: Ints, odds: Floats, free: Floats, rivals: Ints, rows: int) -> tuple[Floats, Floats]:
+def _pulls(odds: Floats, own_free: Floats, other_free: Floats, own: Ints, other: Ints) -> Floats:
+    """The odds that a record of one row has its partner in the other row, against its being single."""
+    pulls = np.empty(len(odds))
+    for pair in range(len(odds)):
+        n, m, pull = own[pair], other[pair], odds[pair] * other_free[pair]
+        # With Z(n, m) the total weight of the matchings between n and m records, Z(n, m) = Z(n - 1, m) +
+        # m x Z(n - 1, m - 1), and the ratio Z(n - 1, m - 1) / Z(n - 1, m) is wanted. It is a continued fraction.
+        x, ratio = pull * own_free[pair], 1.0
+        for k in range(min(n - 1, m - 1), -1, -1):
+            rivals, rest = n - 1 - k, m - k
+            ratio = 1 / (1 + rivals * x / (1 + (rest - 1) * x * ratio))
+        pulls[pair] = m * pull * ratio
+    return pulls
+
+
+@kernel
+def _cavities(row: Ints, pulls: Floats, rows: int) -> tuple[Floats, Floats]:
     """The chance that a row's record is single: without each one of its pairs, and with them all."""
     # Odds span dozens of powers of ten. Holding each row's largest term apart avoids subtracting it.
     largest, rest = np.zeros(rows), np.ones(rows)
     for pair in range(len(row)):
-        term, r = odds[pair] * free[pair], row[pair]
-        rest[r] += term * (rivals[pair] - 1) + min(term, largest[r])
-        largest[r] = max(term, largest[r])
+        rest[row[pair]] += min(pulls[pair], largest[row[pair]])
+        largest[row[pair]] = max(pulls[pair], largest[row[pair]])
     without = np.empty(len(row))
     for pair in range(len(row)):
-        without[pair] = 1 / (rest[row[pair]] + (largest[row[pair]] - odds[pair] * free[pair]))
+        without[pair] = 1 / (rest[row[pair]] + (largest[row[pair]] - pulls[pair]))
     return without, 1 / (rest + largest)

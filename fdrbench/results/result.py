@@ -12,7 +12,8 @@ from fdrbench.results import sentences
 from fdrbench.results.charts import estimate_charts
 from fdrbench.results.folder import Content, PathLike, SavedFolder, save_folder
 from fdrbench.results.page import estimate_card, estimate_page
-from fdrbench.results.verdict import Verdict, judge
+from fdrbench.results.verdict import Verdict, judge, saved_verdict
+from fdrbench.stats.noise import PARTS, parts_from_interval
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -55,7 +56,19 @@ class Result:
 
     def diagnose(self, row: pd.Series) -> Verdict:
         """The verdict for a row of `curve` or `scan`."""
-        return judge(row, self.summary["diagnostics"])
+        diagnostics = self.summary["diagnostics"]
+        # Versions up to 0.2 judged by other checks. They saved each row's level, and the checks of the headline.
+        if "fields" not in diagnostics:
+            return saved_verdict(row, diagnostics["checks"] if row["links"] == self.headline["links"] else None)
+        return judge(row, diagnostics)
+
+    def noise(self, row: pd.Series) -> pd.DataFrame:
+        """The noise model's columns, for the links of a row of `curve` or `scan`."""
+        links = self.links.iloc[: int(row["links"])]
+        if "false_error" not in links:
+            reach = (row["fdr_high"] - row["fdr_low"]) * row["links"] / 2
+            return parts_from_interval(links["false_probability"], reach)
+        return links[list(PARTS)]
 
     def choose(self, max_fdr: float) -> pd.Series | None:
         """The row of `scan` with the most links whose `fdr_high` is at most `max_fdr`, if there is one."""

@@ -11,16 +11,15 @@ from fdrbench.wording import percent
 
 Level = Literal["sound", "doubtful", "undefined"]
 
-_LEAST_DECOY_LINKS = 10
+# On real files, an interval that reaches this share of the estimate marks most estimates that are a third off.
+_WIDEST = 0.33
+# With an upper bound this low, a linkage is good whatever its exact FDR.
+_SMALL_BOUND = 0.05
 _MOST_RATIO = 1.05
 _MOST_SEPARATION = 0.58
 _MOST_COPYING = 0.10
-_MOST_KIN = 0.5
 _MOST_DUPLICATES = 0.3
 _MOST_DISTURBANCE = 0.25
-_MOST_DISAGREEMENT = 1.6
-# Counts of false links this small differ by any factor through chance alone.
-_FEW = 10
 
 
 @dataclass(frozen=True)
@@ -58,13 +57,27 @@ def judge(row: "pd.Series | Mapping[str, Any]", diagnostics: Mapping[str, Any]) 
     return Verdict("sound" if all(check.passed for check in checks) else "doubtful", checks)
 
 
+def saved_verdict(row: pd.Series, checks: list[dict[str, Any]] | None) -> Verdict:
+    """The verdict that an earlier version gave a row, with its checks if it saved them."""
+    finding = f"An earlier version of fdrbench rated this row as {row['verdict']}; estimate again for the reasons."
+    unsaved = [{"name": "saved", "passed": row["verdict"] == "sound", "finding": finding}]
+    return Verdict(row["verdict"], tuple(Check(**check) for check in checks or unsaved))
+
+
 def _checks(row: "pd.Series | Mapping[str, Any]", diagnostics: Mapping[str, Any]) -> Iterator[Check]:
     false, decoy_links = row["fdr"] * row["links"], row["decoy_links"]
     yield _check(
-        "decoy links",
-        decoy_links >= _LEAST_DECOY_LINKS,
-        f"There are {decoy_links:,.0f} links to decoys",
-        "too few to fix the estimate, so quote the upper bound, or add repeats",
+        "fields",
+        diagnostics["fields"] > 1,
+        f"The files are linked on {diagnostics['fields']} field{'s' * (diagnostics['fields'] > 1)}",
+        "so nothing can show a wrong value that is someone else's, and the FDR has no upper bound; add a field",
+    )
+    yield _check(
+        "width",
+        relative_half_width(row) <= _WIDEST or row["fdr_high"] <= _SMALL_BOUND,
+        f"The interval is {percent(row['fdr_low'])} to {percent(row['fdr_high'])}, where the reference model alone "
+        f"gives {percent(row['fdr_reference'])} and the published formula {percent(row['fdr_ratio'])}",
+        "so these files do not settle the FDR; quote the interval, and not the estimate",
     )
     yield _check(
         "condition 2",
@@ -81,14 +94,8 @@ def _checks(row: "pd.Series | Mapping[str, Any]", diagnostics: Mapping[str, Any]
     yield _check(
         "copying",
         diagnostics["copying"] <= _MOST_COPYING,
-        f"Near-copies of real records are {100 * diagnostics['copying']:.0f} points commoner among decoys than chance",
-        "which needs a large correction; try the cart synthesiser with its default options",
-    )
-    yield _check(
-        "collisions",
-        row["kin_links"] <= _MOST_KIN * false + 1,
-        f"About {row['kin_links']:,.0f} of the false links are of kinds that decoys make less often than real records",
-        "as with relatives, so they are inferred from look-alikes within one file",
+        f"Copies of real records are {100 * diagnostics['copying']:.0f} points commoner among decoys than chance",
+        "so they cannot check the estimate; add a field, or try the cart synthesiser with its default options",
     )
     yield _check(
         "duplicates",
@@ -101,19 +108,6 @@ def _checks(row: "pd.Series | Mapping[str, Any]", diagnostics: Mapping[str, Any]
         row["disturbance"] <= _MOST_DISTURBANCE,
         f"The linker drops {percent(row['disturbance'])} of these links when decoys are added",
         "so it behaves differently with them; lower the decoy ratio, or fix the linker's seed",
-    )
-    gap = abs(math.log((false + _FEW) / (row["fdr_reference"] * row["links"] + _FEW)))
-    yield _check(
-        "agreement",
-        gap <= math.log(_MOST_DISAGREEMENT),
-        f"Without the decoys, the reference model gives an FDR of {percent(row['fdr_reference'])}",
-        "far from the estimate; check that each field's kind matches how the linker compares it",
-    )
-    yield _check(
-        "ceiling",
-        not false - row["kin_links"] > _MOST_DISAGREEMENT * (row["fdr_ratio"] * row["links"] + _FEW),
-        f"If every real record were as open to false links as a decoy, the FDR would be {percent(row['fdr_ratio'])}",
-        "far below the estimate, so either the decoys or the reference model do not suit this linker",
     )
     if precision := diagnostics["precision"]:
         yield _check(

@@ -1,29 +1,49 @@
-"""How much estimates vary by chance, from the links to decoys.
-
-`decoy_links` is a result's table of that name, cut to the links at or above a threshold.
-"""
+"""The one noise model, which the curve, the subgroups and the guard all use, and differences between estimates."""
 
 import math
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
 
+from fdrbench.arrays import Floats
 
-def false_link_variances(decoy_links: pd.DataFrame, repeats: int, decoy_ratio: float) -> tuple[float, float]:
-    """The variance of the estimated number of false links over draws of decoys, and of the real one over files.
+#: The columns of a result's links that the noise model sums over any set of them: the chance of being false, the
+#: variance that the link adds alone, the standard error that it shares with the others, and the chance that it is
+#: true only through a duplicate.
+PARTS = ("false_probability", "false_variance", "false_error", "duplicate_probability")
+Z = 1.96
 
-    Both are Poisson, widened where repeats differ more than that, as they do when false links come in clusters.
-    One link is added to each, so that a count of zero is not taken as certain.
+
+def bounds(total: Mapping[str, Floats], links: Floats) -> tuple[Floats, Floats]:
+    """A 95% interval for the number of false links in sets of `links` links, from their totals of `PARTS`.
+
+    It is the score interval of an overdispersed count, widened by the shared error. One link is added to the count, so
+    that none is never certain. The upper bound takes duplicates for different people.
+
+    >>> total = dict(zip(PARTS, np.array([[99.0], [99.0], [0.0], [0.0]])))
+    >>> np.round(bounds(total, np.array([1000.0]))).ravel().tolist()
+    [81.0, 121.0]
     """
-    weights = decoy_links["false_links"].to_numpy(float)
-    poisson = ((weights**2).sum() + decoy_ratio**-2) / repeats**2
-    totals = np.bincount(decoy_links["repeat"].to_numpy(int), weights, minlength=repeats)
-    clustering = max(1.0, totals.var(ddof=1) / repeats / poisson) if repeats > 1 else 1.0
-    return poisson * clustering, (max(totals.mean(), 0) + 1) * clustering
+    false, variance, error, duplicates = (total[name] for name in PARTS)
+    skew = Z * (variance + 1) / (false + 1) / 2
+    reach = np.sqrt(variance + 1 + skew**2 + error**2)
+    low, high = false + Z * (skew - reach), false + Z * (skew + reach) + duplicates
+    return np.maximum(np.floor(low), 0), np.clip(high, false, np.maximum(links, false))
+
+
+def parts_from_interval(false: pd.Series, reach: float) -> pd.DataFrame:
+    """`PARTS` for links saved with only their chances of being `false`, and an interval `reach` links to each side."""
+    variance = false * (1 - false)
+    error = math.sqrt(max((reach / Z) ** 2 - variance.sum(), 0)) * false / (false.sum() + 1e-9)
+    return pd.DataFrame(dict(zip(PARTS, (false, variance, error, 0.0), strict=True)))
 
 
 def shared_error(first: pd.DataFrame, second: pd.DataFrame) -> float:
-    """The correlation of two linkers' errors: how far they tie the same records to the same repeats' decoys."""
+    """The correlation of two linkers' errors: how far they tie the same records to the same repeats' decoys.
+
+    Each table is a result's `decoy_links`, cut to the links at or above a threshold.
+    """
     one, other = (links.groupby(["repeat", "row"])["false_links"].sum() for links in (first, second))
     size = math.sqrt((one**2).sum() * (other**2).sum())
     return float((one * other).sum() / size) if size else 0.0

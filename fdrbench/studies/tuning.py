@@ -93,8 +93,8 @@ class _Candidate:
             return cls(outcome)
         meeting = result.scan[(result.scan["threshold"] >= lowest) & (result.scan["fdr_high"] <= max_fdr)]
         for _, row in meeting.iterrows():
-            # Few links to decoys leave the estimate vague but its upper bound good, and the best linkers make few.
-            if all(check.passed or check.name == "decoy links" for check in result.diagnose(row).checks):
+            # A wide interval leaves the estimate vague, but its upper bound good.
+            if all(check.passed or check.name == "width" for check in result.diagnose(row).checks):
                 return cls(outcome, row, sound=True)
         return cls(outcome, meeting.iloc[0] if len(meeting) else None)
 

@@ -1,0 +1,58 @@
+"""Each record's prior chance of having a partner. Two files seldom come from one population."""
+
+import numpy as np
+import pandas as pd
+
+from fdrbench.arrays import Floats, Ints, dot, row_keys
+from fdrbench.estimator.dependence import MOST_BANDS, Profile
+from fdrbench.estimator.effects import Effects
+from fdrbench.matching.rows import Rows
+
+#: The prior precision of a group's effect on the log odds. It was fitted.
+RIDGE = 10.0
+# A value with fewer holders has no effect of its own, which the ridge would all but remove.
+_FEWEST_HOLDERS = 20
+_SWEEPS = 2
+
+
+class Propensity:
+    """A logistic model of having a partner, for the rows of one file."""
+
+    def __init__(self, rows: Rows, profile: Profile, matches: float) -> None:
+        self._counts = rows.counts
+        self._effects = Effects(_terms(rows, profile))
+        self._level = (matches + 1) / (max(rows.records - matches, 0) + 1)
+
+    @property
+    def odds(self) -> Floats:
+        """Each row's odds of having a partner. One more single in the file keeps them finite."""
+        odds = self._level * self._effects.factors
+        return odds / (1 + odds / self._counts.sum())
+
+    @property
+    def singles(self) -> Floats:
+        """For each row, the records with no partner that its file would hold if all were like this one."""
+        return self._counts.sum() / (1 + self.odds)
+
+    def refit(self, single: Floats) -> None:
+        """`single` is each row's posterior chance of having no partner."""
+        yes, no = self._counts * (1 - single), self._counts * single
+        for _ in range(_SWEEPS):
+            expected = dot(self._counts, 1 / (1 + self._level * self._effects.factors))
+            # The overall level has no penalty, so it is set from the totals.
+            self._level *= (yes.sum() + 1) / (no.sum() + 1) * (expected + 1) / (self._counts.sum() - expected + 1)
+            self._effects.refit(np.full(len(yes), self._level), yes, no, RIDGE, 1)
+
+
+def _terms(rows: Rows, profile: Profile) -> list[Ints]:
+    """Groups of rows: by latent class, by missing values, by how common the row is, and by each field."""
+    terms = [profile.classes, pd.factorize(row_keys(rows.codes > 0))[0]]
+    log_share = np.log(profile.lifts)
+    for k, codes in enumerate(rows.codes.T):
+        counts = rows.value_counts(k, 1)
+        holders = np.where(codes > 0, counts[codes], 0)
+        log_share += np.log(np.where(codes > 0, holders / rows.records, 1))
+        terms.append(profile.bands[:, k])
+        if np.count_nonzero(counts) > MOST_BANDS:
+            terms += [np.frexp(holders)[1], pd.factorize(codes * (holders >= _FEWEST_HOLDERS))[0]]
+    return [*terms, pd.factorize(np.floor(log_share))[0]]

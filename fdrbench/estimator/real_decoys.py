@@ -1,0 +1,93 @@
+"""Calibrate the reference model by real decoys.
+
+Take a record of the small file that has a partner, and think that partner away. What is left is a decoy that nobody
+had to invent: it has real values, errors and relatives, and every pair that it is in is false. Its pairs with single
+records of the large file show how often two singles look alike. `docs/method.md` has the numbered equations.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from fdrbench.arrays import Floats, Ints, dot, in_threads
+from fdrbench.estimator.duplicates import duplicate_chances, duplicate_shares
+from fdrbench.estimator.effects import Effects
+from fdrbench.estimator.propensity import Propensity
+from fdrbench.estimator.reference import Evidence, Reference
+from fdrbench.estimator.states import States
+from fdrbench.matching.beliefs import propagate
+
+#: The prior precision of an effect on the log odds, for decoys of weight 1, and the rounds of EM. Both were fitted.
+RIDGE, ROUNDS = 3.0, 8
+# Bands of the log odds, from hopeless to certain.
+_BAND_EDGES = np.arange(-6.0, 11, 2)
+# No decoy stands for more singles than this, so that a few cannot decide the fit.
+_MOST_WEIGHT = 30.0
+# Messages change little from one round to the next, so a few sweeps keep up with them.
+_SWEEPS, _FULL_SWEEPS = 3, 10
+
+
+@dataclass(frozen=True)
+class Posterior:
+    """What the real files say of each link, and of themselves."""
+
+    states: States
+    #: Each link's chance of being a match before the calibration.
+    uncalibrated: Floats
+    #: Its chance of being no match, but true all the same, because a file holds its person twice.
+    duplicate: Floats
+    #: The expected number of people in both files, and of the large file's records with no partner.
+    matches: float
+    large_singles: float
+    #: The share of people that the small file holds twice, and the large.
+    duplicates: tuple[float, float]
+    #: How many singles a typical decoy stands for.
+    weight: float
+
+
+def calibrate(reference: Reference, evidence: Evidence) -> Posterior:
+    """Fit the propensities and the effects by EM, from the reference model's own posterior."""
+    pairs, count, link = evidence.pairs, evidence.candidates, evidence.of_link
+    rows, counts = (pairs.small_row.astype(np.int64), pairs.large_row), (pairs.small.counts, pairs.large.counts)
+    prior = reference.pairing.odds(pairs)
+    odds = evidence.ratios * prior
+    beliefs = propagate(rows, counts, odds, _FULL_SWEEPS)
+    states = States.of(rows, odds, beliefs)
+    uncalibrated, duplicates = states.match[link], duplicate_shares(evidence, states)
+
+    small = Propensity(pairs.small, reference.profiles[0], reference.model.matches)
+    large = Propensity(pairs.large, reference.profiles[1], reference.model.matches)
+    # The regression has a row for each pair, and then one for each candidate as a decoy's pair.
+    ratios, pair = np.append(evidence.ratios, evidence.decoy_ratios), np.append(np.arange(len(odds)), np.arange(count))
+    effects, weight = Effects(_terms(pairs.patterns[0][pair], ratios * prior[pair])), 1.0
+    for number in range(ROUNDS):
+        _refit((small, large), beliefs.single)
+        partnered = small.odds[rows[0]]
+        offset = ratios * (partnered / large.singles[rows[1]])[pair]
+        weights = np.minimum(1 / partnered, _MOST_WEIGHT)
+        decoys = states.small_taken * pairs.copies * weights / (1 + duplicates[1] * odds * weights)
+        telling = decoys * odds / (1 + odds)
+        weight = dot(telling, weights) / (telling.sum() + 1e-9)
+        # Links that are no candidates take no part: the linker chose them, and no decoy's pairs were chosen so.
+        yes, no = np.zeros((2, len(pair)))
+        yes[:count], no[len(odds) :] = (states.match * pairs.copies)[:count], decoys[:count]
+        effects.refit(offset, yes, no, RIDGE * max(weight, 1), sweeps=2)
+        odds = (offset * effects.factors)[: len(odds)]
+        beliefs = propagate(rows, counts, odds, _SWEEPS if number < ROUNDS - 1 else _FULL_SWEEPS, beliefs)
+        states = States.of(rows, odds, beliefs)
+
+    ratios_to_twin = odds[link] / large.odds[rows[1][link]], odds[link] / small.odds[rows[0][link]]
+    duplicate = duplicate_chances(states[link], duplicates, ratios_to_twin)
+    sizes = dot(states.match, pairs.copies), dot(beliefs.single[1], counts[1])
+    return Posterior(states[link], uncalibrated, duplicate, *sizes, duplicates, weight)
+
+
+def _refit(files: tuple[Propensity, Propensity], single: tuple[Floats, Floats]) -> None:
+    in_threads(lambda side: files[side].refit(single[side]), 2)
+
+
+def _terms(pattern: Ints, odds: Floats) -> list[Ints]:
+    """Groups of pairs: by pattern of agreement, by band of the reference model's odds, and by both."""
+    band = np.searchsorted(np.exp(_BAND_EDGES), odds)
+    return [pattern, band, pd.factorize(pattern * (len(_BAND_EDGES) + 1) + band)[0]]
