@@ -1,39 +1,48 @@
-"""People whom one file holds twice. A link to the second record is true, although it is not the match."""
+"""People whom one file holds more than once. A link to a spare record is true, although it is not the match."""
+
+from dataclasses import dataclass
 
 import numpy as np
 
-from fdrbench.arrays import Floats
-from fdrbench.estimator.reference import Evidence
+from fdrbench.arrays import Floats, dot
 from fdrbench.estimator.states import States
+from fdrbench.matching.comparer import Comparison
 from fdrbench.matching.levels import EQUAL
 
-# A stranger this alike is in the large file at most once in so many times. Relatives who share only a surname and
-# a place fall short of it.
-_BEYOND_CHANCE = 1000.0
-# Twins and sons with their father's name are different people, and are at most about 1 in 100.
+# Twins, and sons with their father's name, are different people. They are at most about 1 in 100.
 _NAMESAKES = 0.01
+# Where fields are shared by families, real files hold up to a few times the identical strangers that chance gives.
+_TIMES_CHANCE = 10.0
 
 
-def duplicate_shares(evidence: Evidence, states: States) -> tuple[float, float]:
-    """Spare records per match in the small file and in the large, among pairs that chance cannot explain."""
-    pairs = evidence.pairs
-    certain = (pairs.levels <= EQUAL).all(axis=1) & (evidence.ratios > _BEYOND_CHANCE * pairs.large.records)
-    matches, small, large = (
-        float(np.sum(state * pairs.copies, where=certain))
-        for state in (states.match, states.large_taken, states.small_taken)
-    )
-    return _clear_share(small, matches), _clear_share(large, matches)
+@dataclass(frozen=True)
+class Duplicates:
+    """Spare records per match, in the small file and in the large."""
+
+    #: Those that chance does not explain.
+    possible: tuple[float, float]
+    #: The same, but 0 where namesakes or noise would explain them.
+    clear: tuple[float, float]
+
+    @classmethod
+    def find(cls, pairs: Comparison, states: States, likeness: Floats) -> "Duplicates":
+        """Duplication strikes rare records as often as common ones, and chance does not, so only rare ones count.
+
+        1 / `likeness` is about the number of strangers who would be as alike by chance.
+        """
+        identical = (pairs.levels <= EQUAL).all(axis=1)
+        matched = states.match * pairs.copies
+        usual = np.median(likeness[identical]) if identical.any() else np.inf
+        rare = identical & (likeness >= min(usual, _TIMES_CHANCE / _NAMESAKES))
+        matches, by_chance = matched[rare].sum(), dot(matched[rare], _TIMES_CHANCE / likeness[rare])
+        spare = np.array([dot(state[rare], pairs.copies[rare]) for state in (states.large_taken, states.small_taken)])
+        # An identical record is spare only if the match is identical too.
+        shares = np.maximum(spare - by_chance, 0) / (matches + 1) * (matched.sum() + 1) / (matched[identical].sum() + 1)
+        clear = shares * (spare - by_chance > _NAMESAKES * matches + np.sqrt(np.abs(spare) + 1))
+        return cls((float(shares[0]), float(shares[1])), (float(clear[0]), float(clear[1])))
 
 
-def duplicate_chances(states: States, shares: tuple[float, float], ratios: tuple[Floats, Floats]) -> Floats:
-    """Each pair's chance of joining one person's records through a duplicate.
-
-    `ratios` say how much likelier its small record, and its large, is as a copy of the other than as a single.
-    """
-    small, large = (1 - 1 / (1 + share * ratio) for share, ratio in zip(shares, ratios, strict=True))
-    return states.large_taken * small + states.small_taken * large + states.both_taken * small * large
-
-
-def _clear_share(spare: float, matches: float) -> float:
-    """0 unless there are two standard deviations more spare records than namesakes explain."""
-    return spare / (matches + 1) if spare > _NAMESAKES * matches + 2 * np.sqrt(max(spare, 0) + 1) else 0.0
+def duplicate_chances(states: States, shares: tuple[float, float], likeness: Floats) -> Floats:
+    """Each pair's chance of joining one person's records through a duplicate."""
+    small, large = (1 - 1 / (1 + share * likeness) for share in shares)
+    return states.large_taken * small + states.small_taken * large + states.both_taken * np.minimum(small, large)

@@ -49,7 +49,7 @@ class Estimator:
         evidence = reference.evidence(base)
         self.posterior: Posterior = calibrate(reference, evidence)
         linked = evidence.pairs[evidence.of_link]
-        self._unexplained = (reference.likeness(linked) < unexplained.LIKENESS) & unexplained.imitable(linked)
+        self._unexplained = (reference.likeness(linked) < unexplained.LIKENESS) & unexplained.imitable(linked) & ((evidence.of_link >= evidence.candidates))
         self._size, self._fields = evidence.pairs.large.records, len(evidence.pairs.fields)
 
     def false_links(self, runs: Sequence[Links], decoys: pd.DataFrame, scan: Floats, copying: float) -> FalseLinks:
@@ -83,6 +83,9 @@ class Estimator:
             OF_SYNTHETIC * (calibrated - false),
             OF_UNEXPLAINED * false * of_singles * which,
             OF_COPYING * np.sqrt(copying) * false * of_singles,
+            # The model gives each record one partner, so it fits the less, the more people have several records.
+            min(max(posterior.duplicates), 1) * false / 2,
+            posterior.namesake / 2,
         )
         variance = CLUSTERING * doubt + posterior.weight * doubt * of_singles + noise
         # One field cannot show its own errors: a wrong number that is someone else's looks like a right one.

@@ -1,42 +1,66 @@
-"""The reference model must see the likenesses that the linker saw, even in fields that were given no kind."""
+"""How the reference model compares each field. The links show which likenesses matter, whoever made them."""
+
+from collections.abc import Callable, Iterator
 
 import numpy as np
-import pandas as pd
 from rapidfuzz import distance, process
 
-from fdrbench.arrays import sample_rows
+from fdrbench.arrays import Array, sample_rows
 from fdrbench.fields import Field
 from fdrbench.inputs.files import Files
+from fdrbench.matching.levels import fold
+from fdrbench.matching.spanish import clean_spanish
 from fdrbench.stats.links import Links
 
 _MOST_LINKS = 5000
+# Among fewer values, neighbours are often neighbours by chance.
 _LEAST_VALUES = 30
-# A field is graded if its similar values make up these shares of all links, and of those that differ on it.
+# A likeness matters if it explains these shares of all links, and of those with unequal values. Strangers show it
+# in a few percent at most.
 _OF_ALL, _OF_UNEQUAL = 0.02, 0.25
 
 
 def graded_fields(files: Files, links: Links) -> tuple[Field, ...]:
     """The fields, with a graded kind for each exact one on which the links often nearly agree."""
-    links = links[sample_rows(len(links), _MOST_LINKS)]
-    small, large = (
-        file.iloc[rows].reset_index(drop=True)
-        for file, rows in ((files.small, links.small), (files.large, links.large))
-    )
     return tuple(
-        _graded(field, small[field.name], large[field.name]) if field.kind == "exact" else field
-        for field in files.fields
+        _graded(field, left, right) if field.kind == "exact" and len(set(left)) >= _LEAST_VALUES else field
+        for field, left, right in _linked_values(files, links)
     )
 
 
-def _graded(field: Field, left: pd.Series, right: pd.Series) -> Field:
-    unequal = left.notna() & right.notna() & (left != right)
-    if left.nunique() < _LEAST_VALUES or not unequal.any():
-        return field
-    first, second = left[unequal].to_numpy(), right[unequal].to_numpy()
-    if text := first.dtype.kind == "O":
+def cleaning(files: Files, links: Links) -> Callable[[str], str]:
+    """The rules for Spanish if they often reconcile the links' names, and otherwise only case and accents."""
+    names = [
+        (fold(one), fold(other))
+        for field, left, right in _linked_values(files, links)
+        if field.kind == "name"
+        for one, other in zip(map(str, left), map(str, right), strict=True)
+    ]
+    # Those rules drop digits, which would empty a code or an address that is compared as a name.
+    if sum(any(map(str.isdigit, one)) for one, _ in names) > _OF_ALL * len(names):
+        return fold
+    reconciled = np.array([clean_spanish(one) == clean_spanish(other) for one, other in names if one != other])
+    return clean_spanish if _matters(reconciled, len(names)) else fold
+
+
+def _linked_values(files: Files, links: Links) -> Iterator[tuple[Field, Array, Array]]:
+    """Each field's two values, in a sample of the links that have both."""
+    links = links[sample_rows(len(links), _MOST_LINKS)]
+    for field in files.fields:
+        left, right = files.small[field.name].take(links.small), files.large[field.name].take(links.large)
+        both = left.notna().to_numpy() & right.notna().to_numpy()
+        yield field, left.to_numpy()[both], right.to_numpy()[both]
+
+
+def _graded(field: Field, left: Array, right: Array) -> Field:
+    first, second = left[left != right], right[left != right]
+    if text := left.dtype.kind == "O":
         similar = process.cpdist(first, second, scorer=distance.OSA.normalized_similarity) >= 0.7
     else:
         similar = np.abs(first - second) <= 1
-    if similar.sum() < max(_OF_ALL * len(left), _OF_UNEQUAL * len(first)):
-        return field
-    return Field(field.name, "name" if text else "number")
+    return Field(field.name, "name" if text else "number") if _matters(similar, len(left)) else field
+
+
+def _matters(explained: Array, values: int) -> bool:
+    """`explained` has an entry for each unequal pair among so many pairs of `values`."""
+    return bool(explained.sum() >= max(_OF_ALL * values, _OF_UNEQUAL * len(explained), 1))

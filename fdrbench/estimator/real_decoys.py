@@ -11,15 +11,19 @@ import numpy as np
 import pandas as pd
 
 from fdrbench.arrays import Floats, Ints, dot, in_threads
-from fdrbench.estimator.duplicates import duplicate_chances, duplicate_shares
+from fdrbench.estimator.duplicates import Duplicates, duplicate_chances
 from fdrbench.estimator.effects import Effects
 from fdrbench.estimator.propensity import Propensity
 from fdrbench.estimator.reference import Evidence, Reference
 from fdrbench.estimator.states import States
 from fdrbench.matching.beliefs import propagate
+from fdrbench.matching.levels import DIFFERENT
 
 #: The prior precision of an effect on the log odds, for decoys of weight 1, and the rounds of EM. Both were fitted.
 RIDGE, ROUNDS = 3.0, 8
+#: Rare shared values prove little if a field plainly differs, since relatives share them too. Such a pair starts with
+#: these odds against it at least, and only a lack of decoys like it lowers them. It was fitted.
+RELATIVES = 0.01
 # Bands of the log odds, from hopeless to certain.
 _BAND_EDGES = np.arange(-6.0, 11, 2)
 # No decoy stands for more singles than this, so that a few cannot decide the fit.
@@ -37,6 +41,8 @@ class Posterior:
     uncalibrated: Floats
     #: Its chance of being no match, but true all the same, because a file holds its person twice.
     duplicate: Floats
+    #: What that would gain if the file's few namesakes were duplicates too.
+    namesake: Floats
     #: The expected number of people in both files, and of the large file's records with no partner.
     matches: float
     large_singles: float
@@ -54,19 +60,21 @@ def calibrate(reference: Reference, evidence: Evidence) -> Posterior:
     odds = evidence.ratios * prior
     beliefs = propagate(rows, counts, odds, _FULL_SWEEPS)
     states = States.of(rows, odds, beliefs)
-    uncalibrated, duplicates = states.match[link], duplicate_shares(evidence, states)
+    uncalibrated, duplicates = states.match[link], Duplicates.find(pairs, states, evidence.likeness)
+    strangers = pairs.copies / (1 + duplicates.clear[1] * evidence.likeness)
 
     small = Propensity(pairs.small, reference.profiles[0], reference.model.matches)
     large = Propensity(pairs.large, reference.profiles[1], reference.model.matches)
     # The regression has a row for each pair, and then one for each candidate as a decoy's pair.
     ratios, pair = np.append(evidence.ratios, evidence.decoy_ratios), np.append(np.arange(len(odds)), np.arange(count))
     effects, weight = Effects(_terms(pairs.patterns[0][pair], ratios * prior[pair])), 1.0
+    ratios = 1 / (1 / ratios + (RELATIVES * (pairs.levels == DIFFERENT).any(axis=1) * prior)[pair])
     for number in range(ROUNDS):
         _refit((small, large), beliefs.single)
         partnered = small.odds[rows[0]]
         offset = ratios * (partnered / large.singles[rows[1]])[pair]
         weights = np.minimum(1 / partnered, _MOST_WEIGHT)
-        decoys = states.small_taken * pairs.copies * weights / (1 + duplicates[1] * odds * weights)
+        decoys = states.small_taken * strangers * weights
         telling = decoys * odds / (1 + odds)
         weight = dot(telling, weights) / (telling.sum() + 1e-9)
         # Links that are no candidates take no part: the linker chose them, and no decoy's pairs were chosen so.
@@ -77,10 +85,12 @@ def calibrate(reference: Reference, evidence: Evidence) -> Posterior:
         beliefs = propagate(rows, counts, odds, _SWEEPS if number < ROUNDS - 1 else _FULL_SWEEPS, beliefs)
         states = States.of(rows, odds, beliefs)
 
-    ratios_to_twin = odds[link] / large.odds[rows[1][link]], odds[link] / small.odds[rows[0][link]]
-    duplicate = duplicate_chances(states[link], duplicates, ratios_to_twin)
+    clear, possible = (
+        duplicate_chances(states[link], shares, evidence.likeness[link])
+        for shares in (duplicates.clear, duplicates.possible)
+    )
     sizes = dot(states.match, pairs.copies), dot(beliefs.single[1], counts[1])
-    return Posterior(states[link], uncalibrated, duplicate, *sizes, duplicates, weight)
+    return Posterior(states[link], uncalibrated, clear, possible - clear, *sizes, duplicates.clear, weight)
 
 
 def _refit(files: tuple[Propensity, Propensity], single: tuple[Floats, Floats]) -> None:

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from fdrbench.arrays import Floats, Ints
+from fdrbench.estimator.crossings import crossing_rate, uncrossed
 from fdrbench.estimator.crowding import crowding, expected_sharing, others_sharing
 from fdrbench.estimator.dependence import Dependence
 from fdrbench.estimator.frequencies import stranger_frequencies
@@ -35,13 +36,15 @@ class Evidence:
     #: Each pair's likelihood ratio, and each candidate's once the partner of its small record is out of the large file.
     ratios: Floats
     decoy_ratios: Floats
+    #: Each pair's ratio per record of the large file, without crowding, which would take duplicates for strangers.
+    likeness: Floats
 
 
 class Reference:
     """The model, fitted by EM under the one-to-one constraint."""
 
     def __init__(self, comparer: Comparer, large: pd.DataFrame) -> None:
-        self._comparer, found = comparer, comparer.compare(large)
+        self._comparer, self._large, found = comparer, large, comparer.compare(large)
         self._frequencies = frequencies = stranger_frequencies(found)
         self._dependence = Dependence(comparer, found, frequencies)
         self.profiles = self._dependence.profiles
@@ -68,7 +71,8 @@ class Reference:
         lifts = self._dependence.lifts(pairs)
         # With every unequal value taken as missing, this is the lift of the shared values alone.
         shared_lifts = self._dependence.lifts(replace(pairs, levels=(pairs.levels == EQUAL).astype(np.uint8)))
-        odds = likelihood_ratios(pairs, self.model, self._frequencies) / lifts * self.pairing.odds(pairs)
+        uncrowded = likelihood_ratios(pairs, self.model, self._frequencies) / lifts
+        odds = uncrowded * self.pairing.odds(pairs)
         in_small, in_large = others_sharing(pairs, odds / (1 + odds))
 
         def ratios(part: slice, frequencies: Floats, others: Floats) -> Floats:
@@ -77,17 +81,29 @@ class Reference:
 
         own = ratios(slice(None), self._frequencies, in_small + in_large)
         as_decoys = ratios(slice(count), stranger_frequencies(found, 1), in_small + np.maximum(in_large - 1, 0))
-        return Evidence(pairs, count, position[count:], own, as_decoys)
+        linked = np.unique(position[count:])
+        own[linked] += self._crossed_ratios(pairs[linked]) / lifts[linked]
+        return Evidence(pairs, count, position[count:], own, as_decoys, uncrowded / pairs.large.records)
 
     def likeness(self, pairs: Comparison) -> Floats:
         """Each pair's likelihood ratio with independent fields, per record of the large file."""
-        size = self._candidates.large.records
-        # Decoys may hold values that the large file lacks.
-        new = max(map(len, self._comparer.vocabularies)) - self._frequencies.shape[1]
-        frequencies = np.pad(self._frequencies, ((0, 0), (0, new)))
-        return likelihood_ratios(pairs, self.model, np.where(frequencies > 0, frequencies, 1 / size)) / size
+        return self._ratios(pairs) / self._candidates.large.records
 
     def compare(self, small: Ints, decoys: pd.DataFrame) -> Comparison:
         """These records of the small file, each with its row of `decoys`."""
         rows, found = self._comparer.rows_of(decoys), self._candidates
         return self._comparer.of_pairs(replace(found, large=rows), found.small.of_record[small], rows.of_record)
+
+    def _crossed_ratios(self, pairs: Comparison) -> Floats:
+        """What each pair's likelihood ratio gains from the chance that two of its names are in each other's place."""
+        ratios = np.zeros(len(pairs.levels))
+        for which, put_right in uncrossed(self._comparer, self._large, pairs):
+            ratios[which] += self._ratios(put_right)
+        return ratios * crossing_rate((ratios * self.pairing.odds(pairs))[ratios > 0], self.model.matches)
+
+    def _ratios(self, pairs: Comparison) -> Floats:
+        """With independent fields, for records that may hold values which the large file lacks."""
+        new = max(map(len, self._comparer.vocabularies)) - self._frequencies.shape[1]
+        frequencies = np.pad(self._frequencies, ((0, 0), (0, new)))
+        frequencies[frequencies == 0] = 1 / self._candidates.large.records
+        return likelihood_ratios(pairs, self.model, frequencies)

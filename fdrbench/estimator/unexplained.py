@@ -13,7 +13,7 @@ from fdrbench.matching.levels import EQUAL
 
 #: A pair is unexplained below this likelihood ratio per record. It was fitted. Above it are the links to relatives,
 #: which synthetic decoys lack.
-LIKENESS = 0.005
+LIKENESS = 0.05
 #: The relative error of synthetic decoys as stand-ins for strangers: their median error on real files.
 _DECOY_ERROR = 0.15
 # A shortfall of decoy links counts from this many standard deviations.

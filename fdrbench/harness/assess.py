@@ -10,7 +10,7 @@ import pandas as pd
 
 from fdrbench.arrays import Floats, at_or_above, ratio
 from fdrbench.estimator.false_links import Estimator, FalseLinks
-from fdrbench.estimator.kinds import graded_fields
+from fdrbench.estimator.kinds import cleaning, graded_fields
 from fdrbench.estimator.realism import copying, separation
 from fdrbench.estimator.reference import Reference
 from fdrbench.harness.counts import count_links
@@ -36,9 +36,9 @@ _MOST_DECOYS_PER_RECORD = 16
 def fit_estimator(trial: Trial, comparer: Comparer | None = None) -> Estimator:
     """Fit the model to the real files and their links. `comparer` offers comparisons that were already made."""
     files, base = trial.files, trial.base.best_first()
-    fields = graded_fields(files, base)
-    if comparer is None or comparer.fields != fields:
-        comparer = Comparer(files.small, fields)
+    fields, clean = graded_fields(files, base), cleaning(files, base)
+    if comparer is None or (comparer.fields, comparer.clean) != (fields, clean):
+        comparer = Comparer(files.small, fields, clean)
     return Estimator(Reference(comparer, files.large), base)
 
 
