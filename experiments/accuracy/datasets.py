@@ -13,15 +13,15 @@ _DEPENDENT_FIELDS = ["NASCREG", "ACOM5", "PAR", "NCOMP", "QUALP3"]
 
 @dataclass(frozen=True)
 class DataSet:
-    """`load` returns A, B, the fields and the truth column."""
+    """`load` returns A, B, the fields and the truth column. `part` names the run that it belongs to."""
 
     name: str
     family: str
-    half: str
+    part: str
     load: Callable
 
 
-def _shiw(half, place, fields, kept=1):
+def _shiw(part, place, fields, kept=1):
     """The first `fields` of SHIW's fields. Of the people in both surveys, a share `kept` stay in the earlier one."""
     where = {} if place == "full" else {"AREA3": SHIW_AREAS[place]} if place in SHIW_AREAS else {"IREG": place}
     level = "full" if place == "full" else "area" if place in SHIW_AREAS else "region"
@@ -32,19 +32,19 @@ def _shiw(half, place, fields, kept=1):
         return a, b[stays], (SHIW_FIELDS + _DEPENDENT_FIELDS)[:fields], "ID"
 
     name = f"shiw-{place}-{fields}" + f"-kept-{kept}" * (kept < 1)
-    return DataSet(name, "SHIW, hard" if kept < 1 or fields > 7 else f"SHIW {level}", half, load)
+    return DataSet(name, "SHIW, hard" if kept < 1 or fields > 7 else f"SHIW {level}", part, load)
 
 
-def _febrl(half, number, fields, overlap):
-    return DataSet(f"febrl-{number}", "FEBRL4", half, lambda: (*febrl(overlap, number), fields.split(","), "id"))
+def _febrl(part, number, fields, overlap):
+    return DataSet(f"febrl-{number}", "FEBRL4", part, lambda: (*febrl(overlap, number), fields.split(","), "id"))
 
 
-def _simulated(half, seed, preset, size_a, size_b, **settings):
+def _simulated(part, seed, preset, size_a, size_b, **settings):
     def load():
         files = fdrbench.simulate(preset, size_a=size_a, size_b=size_b, seed=seed, **settings)
         return files.a, files.b, files.fields, "id"
 
-    return DataSet(f"{preset}-{seed}", f"simulated {preset}", half, load)
+    return DataSet(f"{preset}-{seed}", f"simulated {preset}", part, load)
 
 
 DEVELOPMENT = [
@@ -102,7 +102,6 @@ REPORTING = [
     _simulated("reporting", 34, "perinatal", 9000, 11_000, overlap=0.7, power=0.15, moves=0.3, twins=0.02),
 ]
 
-DATA = {data.name: data for data in DEVELOPMENT + REPORTING}
 #: The data sets that wrapped tools and other synthesisers meet, and those for the slowest of them.
 SMALL = ["shiw-8-5", "shiw-9-7", "febrl-6", "febrl-7", "nltcs-32"]
 SMALLEST = ["shiw-8-5", "shiw-20-5", "nltcs-32"]

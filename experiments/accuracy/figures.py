@@ -4,17 +4,17 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-MANY_FALSE = 100
-ESTIMATORS = ["fdr", "published", "fdr_ratio", "fdr_model"]
+ESTIMATORS = ["fdr", "fdr_reference", "fdr_ratio", "fdr_model"]
 
 
-def with_errors(points):
+def with_errors(points, many_false=100):
     """Add each estimator's relative error, and whether the interval covers the truth."""
     truth = points["true_fdr"]
-    errors = {f"{name} error": (points[name] / truth - 1).abs() for name in ESTIMATORS if name in points}
+    errors = {f"{name} error": (points[name] / truth - 1).abs() for name in ESTIMATORS}
     return points.assign(
         **errors,
-        many=truth * points["links"] >= MANY_FALSE,
+        many=(truth * points["links"]).round() >= many_false,
+        too_low=points["fdr"] < 0.85 * truth,
         covered=truth.between(points["fdr_low"] - 1e-12, points["fdr_high"] + 1e-12),
         half_width=(points["fdr_high"] - points["fdr_low"]) / 2 / truth,
         flagged=points["verdict"] != "sound",
@@ -22,11 +22,12 @@ def with_errors(points):
 
 
 def by(points, column):
-    """Median errors and coverage, in percent, for each value of a column."""
-    errors = [name for name in points if name.endswith(" error") and name != "decoy_error"]
-    groups = points[points["many"]].groupby(column, sort=False)
-    table = groups[errors].median().assign(p90=groups["fdr error"].quantile(0.9), covered=groups["covered"].mean())
-    return (100 * table.assign(flagged=groups["flagged"].mean())).round(1).assign(rows=groups.size())
+    """Median errors and other figures, in percent, for each value of a column and for all together."""
+    many = points[points["many"]]
+    groups = pd.concat([many, many.assign(**{column: "all"})]).groupby(column, sort=False)
+    table = groups[[*(f"{name} error" for name in ESTIMATORS), "half_width"]].median()
+    table = table.assign(mean=groups["fdr error"].mean(), p90=groups["fdr error"].quantile(0.9))
+    return (100 * table.join(groups[["too_low", "covered", "flagged"]].mean())).round(1).assign(rows=groups.size())
 
 
 def headlines(points):
@@ -39,9 +40,9 @@ def headlines(points):
 
 def flags(points):
     """How often the verdict doubts the rows that are far off, and those that are near."""
-    far, near = (points[points["many"] & rows] for rows in (points["fdr error"] > 0.5, points["fdr error"] <= 0.15))
+    far, near = (points[points["many"] & rows] for rows in (points["fdr error"] > 0.3, points["fdr error"] <= 0.15))
     return (
-        f"Flagged: {far['flagged'].sum()} of {len(far)} rows off by over 50%, "
+        f"Flagged: {far['flagged'].sum()} of {len(far)} rows off by over 30%, "
         f"{near['flagged'].mean():.1%} of {len(near)} within 15%"
     )
 
@@ -49,19 +50,12 @@ def flags(points):
 def summary(points, selections):
     """Every figure of the suite, as text."""
     many, few = points[points["many"]], points[~points["many"]]
-    shiw = many[many["family"].str.startswith("SHIW")]
-    noise = np.sqrt(2 / np.pi * (1 - shiw["true_fdr"]) / (shiw["true_fdr"] * shiw["links"]))
-    by_level = shiw.assign(noise=noise).groupby("family")[["fdr error", "published error", "noise"]].mean()
     parts = [
         f"{len(points.groupby(['data', 'linker']))} settings on {points['data'].nunique()} data sets; {len(many)} rows "
-        f"have {MANY_FALSE} false links or more, with true FDR {many['true_fdr'].min():.2%} to "
-        f"{many['true_fdr'].max():.0%}",
+        f"have many false links, with true FDR {many['true_fdr'].min():.2%} to {many['true_fdr'].max():.0%}",
         (100 * many[[f"{name} error" for name in ESTIMATORS]].quantile([0.5, 0.9, 1])).round(1),
         by(points, "type"),
         by(points, "family"),
-        "Mean relative error on SHIW, and that which the truth's own noise would cause:",
-        (100 * by_level).round(1),
-        f"Coverage {many['covered'].mean():.1%}, median half-width {many['half_width'].median():.1%} of the truth",
         f"Coverage with fewer false links {few['covered'].mean():.1%} of {len(few)} rows",
         f"max_fdr met in {(selections['true_fdr'] <= selections['target']).mean():.1%} of {len(selections)} choices",
         flags(points),
@@ -70,14 +64,14 @@ def summary(points, selections):
 
 
 def plot(points):
-    """Estimated against true FDR, for the published recipe and for `fdr`."""
+    """Estimated against true FDR, for the published formula and for `fdr`."""
     many = points[points["many"]]
     figure = Figure(figsize=(9, 4.4), layout="constrained")
-    titles = {"published": "Published recipe", "fdr": "fdrbench"}
-    colours = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#000000", "#E69F00"]
+    titles = {"fdr_ratio": "Published formula", "fdr": "fdrbench"}
+    colours = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#000000", "#E69F00", "#56B4E9"]
     for axes, (name, title) in zip(figure.subplots(1, 2, sharex=True, sharey=True), titles.items(), strict=True):
         axes.plot([0.1, 200], [0.1, 200], color="grey", linewidth=0.8)
-        for (kind, rows), marker, colour in zip(many.groupby("type", sort=False), "o^sDvP", colours, strict=False):
+        for (kind, rows), marker, colour in zip(many.groupby("type", sort=False), "o^sDvPX", colours, strict=False):
             style = {"marker": marker, "color": colour, "markerfacecolor": "none", "markersize": 4, "linestyle": ""}
             axes.plot(100 * rows["true_fdr"], 100 * rows[name], label=kind, **style)
         axes.set(xscale="log", yscale="log", xlim=(0.15, 150), ylim=(0.15, 150), xlabel="True FDR")

@@ -54,11 +54,14 @@ LINKERS = {
     "stepwise": ("rules", {"linker": stepwise}),
 }
 
-#: Wrapped tools take seconds for each linkage, so they meet only the smaller data sets.
+#: These take seconds for each linkage, so they get few repeats.
 WRAPPED = {
-    "nearest text": ("text", {"linker": nearest_text, "one_to_one": True}),
-    "splink": ("splink", {"linker": "splink"}),
-    "recordlinkage": ("recordlinkage", {"linker": "recordlinkage", "linker_options": {"min_probability": 0.1}}),
+    "nearest text": ("text", {"linker": nearest_text, "one_to_one": True, "repeats": 3}),
+    "splink": ("splink", {"linker": "splink", "repeats": 2}),
+    "recordlinkage": (
+        "recordlinkage",
+        {"linker": "recordlinkage", "linker_options": {"min_probability": 0.1}, "repeats": 2},
+    ),
 }
 
 #: These take up to a minute for each linkage of small files, even with FlexRL's chains cut to a sixth.

@@ -1,54 +1,64 @@
 """Score the estimate against the labels for one data set and linker."""
 
+import sys
+
 import numpy as np
 import pandas as pd
 
-from accuracy.datasets import DATA
+from accuracy.datasets import DEVELOPMENT, REPORTING
 from accuracy.linkers import LINKERS, R_PACKAGES, WRAPPED
+from accuracy.sources import REAL
+from fdrbench import PluginError
 from fdrbench.harness.assess import assess
-from fdrbench.harness.counts import count_links
 from fdrbench.harness.settings import Settings
 from fdrbench.harness.trial import Runner
 from fdrbench.inputs.files import load_files
 
+DATA = {data.name: data for data in DEVELOPMENT + REPORTING + REAL}
 TARGETS = (0.02, 0.05, 0.1, 0.25, 0.5)
-PUBLISHED = "cart, 5-row leaves"
+PROBABILITIES = (0.2, 0.5, 0.9)
 SYNTHESISERS = {
     "cart": {},
-    PUBLISHED: {"synthesiser_options": {"leaf_size": 5}},
+    "cart, 5-row leaves": {"synthesiser_options": {"leaf_size": 5}},
     **{name: {"synthesiser": name} for name in ("arf", "marginal", "copula", "ctgan", "synthpop", "r-arf")},
 }
 _LINKERS = LINKERS | WRAPPED | R_PACKAGES
 
 
-def settings_of(linker, synthesiser):
-    return Settings(**_LINKERS[linker][1], **SYNTHESISERS[synthesiser])
+def settings_of(linker, synthesiser, **more):
+    return Settings(**_LINKERS[linker][1], **SYNTHESISERS[synthesiser], **more)
 
 
 def link(name, linkers, synthesiser):
     """Each linker's trial on one data set. They meet the same decoys, so the synthesiser is fitted once."""
     files, _ = load_files(*DATA[name].load())
-    runners = [Runner(files, settings_of(linker, synthesiser)) for linker in linkers]
-    for runner in runners:
-        runner.decoys = runners[0].decoys
-    return [runner.extend(runner.start(), Settings().repeats) for runner in runners]
+    trials, decoys = {}, None
+    for linker in linkers:
+        if linker == "nearest text" and all(field.kind != "name" for field in files.fields):
+            continue
+        settings = settings_of(linker, synthesiser)
+        runner = Runner(files, settings)
+        decoys = runner.decoys = decoys or runner.decoys
+        try:
+            trials[linker] = runner.extend(runner.start(), settings.repeats)
+        except PluginError as error:
+            print(f"{name} is left out for {linker}: {str(error)[:80]}", file=sys.stderr)
+    return trials
 
 
-def score(name, linkers, synthesiser="cart", published=True, link=link):
-    """Rows for three thresholds per linker, chosen without labels, and rows for the sets that `max_fdr` picks."""
-    data, trials = DATA[name], link(name, linkers, synthesiser)
-    recipes = link(name, linkers, PUBLISHED) if published else trials
+def score(name, linkers, synthesiser="cart", link=link):
+    """Rows for up to three thresholds per linker, chosen without labels, and rows for the sets that `max_fdr` picks."""
+    data = DATA[name]
     _, truth = load_files(*data.load())
+    thresholds = PROBABILITIES if data in REAL else None
     points, selections = [], []
-    for linker, trial, recipe in zip(linkers, trials, recipes, strict=True):
+    for linker, trial in link(name, linkers, synthesiser).items():
         if len(trial.base) == 0:
             continue
-        result = assess(trial, settings_of(linker, synthesiser), truth)
+        result = assess(trial, settings_of(linker, synthesiser, thresholds=thresholds), truth)
         identity = {"data": name, "family": data.family, "linker": linker, "type": _LINKERS[linker][0]}
-        rows = _thresholds(result).assign(**identity, synthesiser=synthesiser)
-        if published:
-            rows["published"] = count_links(recipe, rows["threshold"].to_numpy(), None).curve["fdr_ratio"]
-        points.append(rows)
+        rows = result.curve[result.curve["links"] > 0].drop_duplicates("links") if thresholds else _spread(result)
+        points.append(rows.assign(**identity, synthesiser=synthesiser))
         chosen = {target: result.choose(target) for target in TARGETS}
         selections += [
             identity | {"target": target, "links": row["links"], "true_fdr": row["true_fdr"]}
@@ -58,7 +68,7 @@ def score(name, linkers, synthesiser="cart", published=True, link=link):
     return pd.concat(points) if points else pd.DataFrame(), pd.DataFrame(selections)
 
 
-def _thresholds(result):
+def _spread(result):
     """All of the links, the better half of them, and the headline."""
     half = result.scan.iloc[np.abs(result.scan["links"] - len(result.links) / 2).argmin()]
     rows = pd.DataFrame([result.headline, result.scan.iloc[0], half]).assign(headline=[True, False, False])

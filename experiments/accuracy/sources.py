@@ -1,7 +1,8 @@
 """The data sets of the real suite: each labelled source, with several field sets and overlaps."""
 
-from functools import partial
+from functools import cache, partial
 
+import more_sources
 import real_data
 
 from accuracy.datasets import DataSet
@@ -51,16 +52,26 @@ DESIGNED_ON = {
     ),
 }
 
-
-def data_sets(sources, part):
-    """One data set for each source, field set and overlap."""
-    return [
-        DataSet(f"{source}-{number}-{kept:.2f}", source, part, partial(_load, load, fields, kept, number))
-        for source, (load, overlaps, field_sets) in sources.items()
-        for number, fields in enumerate(field_sets)
-        for kept in overlaps
-    ]
+#: These were first run once the estimator and its constants were fixed.
+HELD_OUT = {
+    name: (load, SOME if name == "soep" else ALL, field_sets)
+    for name, (load, field_sets) in more_sources.SOURCES.items()
+}
 
 
-def _load(load, fields, kept, seed):
-    return *real_data.thinned(*load(), kept, seed), fields.split(","), "id"
+@cache
+def _files(source):
+    return (DESIGNED_ON | HELD_OUT)[source][0]()
+
+
+def _load(source, fields, kept, seed):
+    return *real_data.thinned(*_files(source), kept, seed), fields.split(","), "id"
+
+
+REAL = [
+    DataSet(f"{source}-{number}-{kept:.2f}", source, part, partial(_load, source, fields, kept, number))
+    for part, sources in (("design", DESIGNED_ON), ("held-out", HELD_OUT))
+    for source, (_, overlaps, field_sets) in sources.items()
+    for number, fields in enumerate(field_sets)
+    for kept in overlaps
+]

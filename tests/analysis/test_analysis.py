@@ -57,8 +57,9 @@ def test_subgroups_add_up_and_find_the_worse_group(estimated, linked, files):
     assert sexes["links"].sum() == linked.row["links"]
     assert sexes["links"] @ sexes["fdr"] == pytest.approx(linked.row["links"] * linked.row["fdr"], rel=0.02)
     assert groups.loc[False, "fdr_low"] > groups.loc[True, "fdr_high"]
-    with pytest.raises(InputError, match="decoy_file='smaller'"):
-        linked.fdr_by("ill")
+    assert linked.fdr_by("ill")["links"].sum() == linked.row["links"]
+    with pytest.raises(InputError, match="Neither file has a column 'well'"):
+        linked.fdr_by("well")
 
 
 @pytest.mark.parametrize(("formula", "family", "slope"), [("y ~ x", "linear", 20), ("ill ~ x", "logistic", 2)])

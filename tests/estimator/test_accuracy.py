@@ -21,7 +21,7 @@ from fdrbench.stats.links import Links
 def test_the_suites_slice(names, request):
     if names[0].startswith("shiw"):
         request.getfixturevalue("data")
-    rows = figures.with_errors(pd.concat(score(name, LINKERS, published=False)[0] for name in names))
+    rows = figures.with_errors(pd.concat(score(name, LINKERS)[0] for name in names))
     many = rows[rows["many"]]
     assert len(many) >= 12
     assert many["fdr error"].median() <= 0.07
@@ -47,6 +47,7 @@ def test_dependent_fields_do_not_pass_for_matches():
     files = fdrbench.simulate("weak", size_a=3000, size_b=4000, overlap=0.2, power=1.5, dependence=0.85, seed=3)
     result = fdrbench.estimate(files.a, files.b, files.fields, truth="id", repeats=5)
     assert result.summary["diagnostics"]["overlap"] == pytest.approx(600, rel=0.3)
+    assert result.headline["fdr_low"] < result.headline["true_fdr"] < result.headline["fdr_high"]
 
 
 def test_small_counts_are_smoothed_only_where_they_are_noise():

@@ -43,10 +43,19 @@ def test_beliefs_are_close_with_loops():
     assert np.mean(errors) < 0.015
 
 
-def test_identical_records_are_treated_as_if_listed_one_by_one():
-    odds, counts = np.array([[3.0, 0.5], [0.2, 8.0]]), (np.array([2, 1]), np.array([1, 3]))
-    listed = believed(odds.repeat(counts[0], axis=0).repeat(counts[1], axis=1))
-    np.testing.assert_allclose(believed(odds, counts), listed[np.ix_([0, 2], [0, 1])], atol=1e-9)
+@given(st.integers(1, 4), st.integers(1, 4), st.floats(-3, 12))
+def test_two_groups_of_identical_records_are_exact(small, large, log):
+    exact = enumerated(np.full((small, large), 10.0**log))[0, 0]
+    np.testing.assert_allclose(believed(np.array([[10.0**log]]), (np.array([small]), np.array([large]))), exact)
+
+
+def test_identical_records_are_nearer_the_truth_than_if_listed_one_by_one():
+    odds, counts = np.array([[3.0, 0.5], [0.2, 8.0]]), (np.array([2, 1]), np.array([2, 3]))
+    every, first = odds.repeat(counts[0], axis=0).repeat(counts[1], axis=1), np.ix_([0, 2], [0, 2])
+    grouped, listed = (
+        np.abs(chances - enumerated(every)[first]).max() for chances in (believed(odds, counts), believed(every)[first])
+    )
+    assert grouped < listed
 
 
 def test_no_record_gets_more_than_one_partner_in_all(people):

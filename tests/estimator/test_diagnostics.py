@@ -1,4 +1,7 @@
+from dataclasses import replace
+
 import numpy as np
+import pandas as pd
 import pytest
 from accuracy.linkers import exact_join
 
@@ -53,14 +56,37 @@ def test_no_decoy_links_give_a_positive_upper_bound():
     row = result.headline
     assert row["decoy_links"] == row["fdr_low"] == 0
     assert row["fdr_high"] * row["links"] > 3
-    assert "decoy links" in failed(result)
+    assert result.verdict.level == "sound"
+
+
+def test_a_wide_interval_is_doubtful():
+    result = estimate(fdrbench.simulate("weak", size_a=60, size_b=80, power=0.2))
+    assert result.headline["fdr_high"] > 1.33 * result.headline["fdr"]
+    assert "width" in failed(result)
+
+
+def test_one_field_settles_nothing():
+    a, b = pd.DataFrame({"code": np.arange(900)}), pd.DataFrame({"code": np.arange(300, 1500)})
+    result = fdrbench.estimate(a, b, "code", "exact")
+    assert (result.headline["links"], result.headline["fdr_high"]) == (600, 1)
+    assert "fields" in failed(result)
+    assert result.choose(max_fdr=0.5) is None
 
 
 def test_precision_adds_repeats_until_it_is_reached(weak):
+    """Only links that the model cannot explain rest on synthetic decoys, so this linker decodes two fields."""
+
+    def coded(file, sign):
+        return file.assign(region=file["region"] + sign * 1000, birth_year=file["birth_year"] + sign * 1000)
+
+    def decoding(a, b):
+        return exact_join(a, coded(b, -1))
+
     def half_width(row):
         return (row["fdr_high"] - row["fdr_low"]) / 2 / row["fdr"]
 
-    start = {"repeats": 1, "decoy_ratio": 0.05, "thresholds": [0.1]}
+    weak = replace(weak, b=coded(weak.b, 1))
+    start = {"repeats": 1, "decoy_ratio": 0.05, "linker": decoding}
     target = 0.85 * half_width(estimate(weak, **start).headline)
     result = estimate(weak, precision=target, **start)
     assert result.summary["settings"]["repeats"] > 1

@@ -7,6 +7,7 @@ from real_data import SHIW_FIELDS, shiw
 
 import fdrbench
 from fdrbench import InputError, PluginError
+from fdrbench_adapters.fs import FellegiSunter
 
 
 def estimate(people, **arguments):
@@ -21,7 +22,7 @@ def test_an_exact_join_on_shiw(data):
     row = fdrbench.estimate(*shiw(), SHIW_FIELDS, linker=exact_join, truth="ID", repeats=3).headline
     assert row["links"] == 23_833
     assert row["true_fdr"] == pytest.approx(1 - 4548 / 23_833)
-    assert row["fdr"] == pytest.approx(row["true_fdr"], rel=0.07)
+    assert row["fdr"] == pytest.approx(row["true_fdr"], rel=0.05)
     assert row["fdr_low"] < row["true_fdr"] < row["fdr_high"]
 
 
@@ -69,6 +70,22 @@ def test_outputs_keep_the_users_a_and_b_when_a_is_larger(people, result):
     swapped = fdrbench.estimate(people.b, people.a, people.fields, truth="id", repeats=4)
     assert swapped.links["a_row"].tolist() == result.links["b_row"].tolist()
     assert_frame_equal(swapped.curve, result.curve)
+
+
+@pytest.mark.parametrize("options", [{}, {"language": "es"}, {"preset": "mexico"}])
+def test_the_same_links_give_the_same_estimate_whoever_made_them(options):
+    class Silent(FellegiSunter):
+        def describe(self):
+            return {}
+
+    files = fdrbench.simulate("mexico", size_a=3000, size_b=1500)
+    fields = [field.name if field.kind == "number" else field for field in files.fields]
+    own, silent = (
+        fdrbench.estimate(files.a, files.b, fields, linker, linker_options=options, repeats=2)
+        for linker in ("fs", Silent)
+    )
+    assert_frame_equal(own.links, silent.links)
+    assert_frame_equal(own.curve, silent.curve)
 
 
 def test_a_linker_cannot_tell_the_decoys(people):

@@ -23,6 +23,10 @@ def test_results_saved_in_format_1_still_open():
     assert result.verdict.checks
     assert result.headline["links"] == 11
     assert result.plot().axes
+    assert [result.diagnose(row).level for _, row in result.scan.iterrows()] == result.scan["verdict"].tolist()
+    assert [vars(check) for check in result.verdict.checks] == result.summary["diagnostics"]["checks"]
+    assert result.noise(result.headline)["false_probability"].mean() == pytest.approx(result.headline["fdr"])
+    assert fdrbench.check(result, max_fdr=0.9)
 
 
 def test_a_newer_format_is_refused(result, tmp_path):

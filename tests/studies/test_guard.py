@@ -46,11 +46,11 @@ def test_lost_links_fail_unless_tolerated(estimate, baseline):
     assert check(strict, baseline, tolerance=0.5)
 
 
-def test_a_biased_estimate_fails(estimate, people):
-    def strangers(records, size, rng):
-        return records.sample(size, random_state=rng).assign(given_name="Qqq", surname="Xxx", town=records["town"][0])
-
-    assert failed(check(estimate(synthesiser=strangers, thresholds=[0.1]), max_bias=0.01)) == {"size of bias (limit)"}
+def test_a_biased_estimate_fails(people):
+    # Every fifth person is someone else whom the fields cannot tell apart.
+    a = people.a.assign(id=people.a["id"].mask(people.a.index % 5 == 0, -1 - people.a["id"]))
+    biased = fdrbench.estimate(a, people.b, people.fields, truth="id", thresholds=[0.1])
+    assert failed(check(biased, max_bias=0.01)) == {"size of bias (limit)"}
 
 
 def test_limits_allow_for_noise_but_no_more(result):
