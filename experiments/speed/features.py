@@ -70,8 +70,9 @@ def functions(folder, fields):
         yield f"{name}, ten draws", measure(list, map(source.draw, range(10)))
     runner = Runner(files, Settings())
     yield "eleven linkages, with decoys", (trial := measure(lambda: runner.extend(runner.start(), 10)))
-    yield "estimator and diagnostics", (
-        result := measure(lambda: assess(trial.value, Settings(), None, fit_estimator(trial.value, runner.comparer)))
+    yield (
+        "estimator and diagnostics",
+        (result := measure(lambda: assess(trial.value, Settings(), None, fit_estimator(trial.value, runner.comparer)))),
     )
     yield "save, with the report", measure(result.value.save, folder / "saved")
     yield "analyse and regress", measure(lambda: fdrbench.analyse(result.value, *paths).regress("y ~ x"))

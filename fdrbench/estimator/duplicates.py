@@ -12,7 +12,7 @@ from fdrbench.matching.levels import EQUAL
 # Twins, and sons with their father's name, are different people. They are at most about 1 in 100.
 _NAMESAKES = 0.01
 # Where fields are shared by families, real files hold up to a few times the identical strangers that chance gives.
-_TIMES_CHANCE = 10.0
+_TIMES_CHANCE = 3.0
 
 
 @dataclass(frozen=True)
@@ -32,13 +32,14 @@ class Duplicates:
         """
         identical = (pairs.levels <= EQUAL).all(axis=1)
         matched = states.match * pairs.copies
-        usual = np.median(likeness[identical]) if identical.any() else np.inf
-        rare = identical & (likeness >= min(usual, _TIMES_CHANCE / _NAMESAKES))
-        matches, by_chance = matched[rare].sum(), dot(matched[rare], _TIMES_CHANCE / likeness[rare])
+        weights = matched[identical] + 1e-300
+        usual = np.quantile(likeness[identical], 0.5, weights=weights, method="inverted_cdf") if len(weights) else 0
+        rare = identical & (likeness >= min(usual, 1 / _NAMESAKES))
+        matches, by_chance = matched[rare].sum(), dot(matched[rare], 1 / likeness[rare])
         spare = np.array([dot(state[rare], pairs.copies[rare]) for state in (states.large_taken, states.small_taken)])
         # An identical record is spare only if the match is identical too.
         shares = np.maximum(spare - by_chance, 0) / (matches + 1) * (matched.sum() + 1) / (matched[identical].sum() + 1)
-        clear = shares * (spare - by_chance > _NAMESAKES * matches + np.sqrt(np.abs(spare) + 1))
+        clear = shares * (spare > _TIMES_CHANCE * by_chance + _NAMESAKES * matches + np.sqrt(np.abs(spare) + 1))
         return cls((float(shares[0]), float(shares[1])), (float(clear[0]), float(clear[1])))
 
 

@@ -15,7 +15,7 @@ from fdrbench.stats.links import Links
 from fdrbench.stats.noise import PARTS, bounds
 
 #: The constants of equation 9, which were fitted to the errors on real files.
-CLUSTERING, OF_DOUBT, OF_REAL, OF_SYNTHETIC, OF_UNEXPLAINED, OF_COPYING = 1.5, 0.06, 0.2, 0.5, 0.1, 0.5
+CLUSTERING, OF_DOUBT, OF_REAL, OF_SYNTHETIC, OF_FAINT, OF_COPYING = 1.5, 0.08, 0.2, 0.5, 0.15, 0.5
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,8 @@ class Estimator:
         evidence = reference.evidence(base)
         self.posterior: Posterior = calibrate(reference, evidence)
         linked = evidence.pairs[evidence.of_link]
-        self._unexplained = (reference.likeness(linked) < unexplained.LIKENESS) & unexplained.imitable(linked) & ((evidence.of_link >= evidence.candidates))
+        self._faint = reference.likeness(linked) < unexplained.LIKENESS
+        self._unexplained = self._faint & (evidence.of_link >= evidence.candidates) & unexplained.imitable(linked)
         self._size, self._fields = evidence.pairs.large.records, len(evidence.pairs.fields)
 
     def false_links(self, runs: Sequence[Links], decoys: pd.DataFrame, scan: Floats, copying: float) -> FalseLinks:
@@ -78,10 +79,10 @@ class Estimator:
         doubt, of_singles = false * (1 - false), states.singles / np.maximum(1 - states.match, states.singles + 1e-300)
         reference = np.clip(1 - posterior.uncalibrated - posterior.duplicate, 0, 1)
         errors = (
-            OF_DOUBT * doubt,
+            OF_DOUBT * doubt * np.sqrt(1 + posterior.weight * of_singles),
             OF_REAL * (calibrated - reference),
-            OF_SYNTHETIC * (calibrated - false),
-            OF_UNEXPLAINED * false * of_singles * which,
+            OF_SYNTHETIC * np.sqrt(np.maximum(calibrated - false, 0) * false),
+            OF_FAINT * false * of_singles * self._faint,
             OF_COPYING * np.sqrt(copying) * false * of_singles,
             # The model gives each record one partner, so it fits the less, the more people have several records.
             min(max(posterior.duplicates), 1) * false / 2,

@@ -1,5 +1,7 @@
 """Each record's prior chance of having a partner. Two files seldom come from one population."""
 
+from itertools import combinations
+
 import numpy as np
 import pandas as pd
 
@@ -9,9 +11,11 @@ from fdrbench.estimator.effects import Effects
 from fdrbench.matching.rows import Rows
 
 #: The prior precision of a group's effect on the log odds. It was fitted.
-RIDGE = 10.0
+RIDGE = 20.0
 # A value with fewer holders has no effect of its own, which the ridge would all but remove.
 _FEWEST_HOLDERS = 20
+# Fields with fewer values than this, such as a year or a region, are also crossed in twos. The first ten bound the time.
+_FEW_VALUES, _MOST_CROSSED = 150, 10
 _SWEEPS = 2
 
 
@@ -45,14 +49,18 @@ class Propensity:
 
 
 def _terms(rows: Rows, profile: Profile) -> list[Ints]:
-    """Groups of rows: by latent class, by missing values, by how common the row is, and by each field."""
+    """Groups of rows: by latent class, by missing values, by how common the row is, by each field, and by two."""
     terms = [profile.classes, pd.factorize(row_keys(rows.codes > 0))[0]]
-    log_share = np.log(profile.lifts)
+    log_share, coarse = np.log(profile.lifts), []
     for k, codes in enumerate(rows.codes.T):
         counts = rows.value_counts(k, 1)
         holders = np.where(codes > 0, counts[codes], 0)
         log_share += np.log(np.where(codes > 0, holders / rows.records, 1))
-        terms.append(profile.bands[:, k])
-        if np.count_nonzero(counts) > MOST_BANDS:
+        band, values = profile.bands[:, k], np.count_nonzero(counts[1:])
+        terms.append(band)
+        if values < _FEW_VALUES:
+            coarse.append(band if values <= MOST_BANDS else (band + 2) // 3)
+        if values > MOST_BANDS:
             terms += [np.frexp(holders)[1], pd.factorize(codes * (holders >= _FEWEST_HOLDERS))[0]]
+    terms += [one * (MOST_BANDS + 1) + other for one, other in combinations(coarse[:_MOST_CROSSED], 2)]
     return [*terms, pd.factorize(np.floor(log_share))[0]]

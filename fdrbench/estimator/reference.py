@@ -48,15 +48,15 @@ class Reference:
         self._frequencies = frequencies = stranger_frequencies(found)
         self._dependence = Dependence(comparer, found, frequencies)
         self.profiles = self._dependence.profiles
-        start = fit_model(found)
+        # This first fit knows nothing of rivals, and an m that it took to 0 would stay there, so m starts afresh.
+        start = replace(fit_model(found), m=starting_m(found.fields), restrained=False)
         if len(found.levels) > _MANY_PAIRS:
             odds = likelihood_ratios(found, start, frequencies) * start.prior_odds
             found = found[np.flatnonzero(odds * found.copies > _LEAST_ODDS)]
         lifts, classes = self._dependence.lifts(found), (self.profiles[0].classes, self.profiles[1].classes)
-        # With dependence allowed for, EM needs no restraint.
-        fit = fit_beliefs(found, replace(start, restrained=False), frequencies, lifts, classes)
+        fit = fit_beliefs(found, start, frequencies, lifts, classes)
         if fit[0].matches < _FEWEST_MATCHES * found.small.records:
-            start = replace(start, m=starting_m(found.fields), matches=found.small.records / 2, restrained=True)
+            start = replace(start, matches=found.small.records / 2, restrained=True)
             fit = fit_beliefs(found, start, frequencies, lifts, classes)
         self.model, self.pairing, _ = fit
         odds = likelihood_ratios(found, self.model, frequencies) / lifts * self.pairing.odds(found)

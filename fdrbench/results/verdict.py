@@ -12,9 +12,10 @@ from fdrbench.wording import percent
 Level = Literal["sound", "doubtful", "undefined"]
 
 # On real files, an interval that reaches this share of the estimate marks most estimates that are a third off.
-_WIDEST = 0.33
-# With an upper bound this low, a linkage is good whatever its exact FDR.
-_SMALL_BOUND = 0.05
+_WIDEST = 0.38
+# A linkage is good, whatever its exact FDR, below the first upper bound. It is below the second too, if it has so few
+# false links that chance alone makes the interval wide.
+_TINY_BOUND, _SMALL_BOUND, _FEW = 0.02, 0.05, 50
 _MOST_RATIO = 1.05
 _MOST_SEPARATION = 0.58
 _MOST_COPYING = 0.10
@@ -74,7 +75,7 @@ def _checks(row: "pd.Series | Mapping[str, Any]", diagnostics: Mapping[str, Any]
     )
     yield _check(
         "width",
-        relative_half_width(row) <= _WIDEST or row["fdr_high"] <= _SMALL_BOUND,
+        relative_half_width(row) <= _WIDEST or row["fdr_high"] <= (_SMALL_BOUND if false < _FEW else _TINY_BOUND),
         f"The interval is {percent(row['fdr_low'])} to {percent(row['fdr_high'])}, where the reference model alone "
         f"gives {percent(row['fdr_reference'])} and the published formula {percent(row['fdr_ratio'])}",
         "so these files do not settle the FDR; quote the interval, and not the estimate",

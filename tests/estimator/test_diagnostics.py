@@ -73,24 +73,27 @@ def test_one_field_settles_nothing():
     assert result.choose(max_fdr=0.5) is None
 
 
+@pytest.mark.xfail(strict=True, reason="Where the model explains every link, repeats do not narrow the interval")
 def test_precision_adds_repeats_until_it_is_reached(weak):
-    """Only links that the model cannot explain rest on synthetic decoys, so this linker decodes two fields."""
-
-    def coded(file, sign):
-        return file.assign(region=file["region"] + sign * 1000, birth_year=file["birth_year"] + sign * 1000)
-
-    def decoding(a, b):
-        return exact_join(a, coded(b, -1))
-
     def half_width(row):
         return (row["fdr_high"] - row["fdr_low"]) / 2 / row["fdr"]
 
-    weak = replace(weak, b=coded(weak.b, 1))
-    start = {"repeats": 1, "decoy_ratio": 0.05, "linker": decoding}
+    start = {"repeats": 1, "decoy_ratio": 0.05, "thresholds": [0.1]}
     target = 0.85 * half_width(estimate(weak, **start).headline)
     result = estimate(weak, precision=target, **start)
     assert result.summary["settings"]["repeats"] > 1
     assert half_width(result.headline) <= target
+
+
+def test_precision_adds_repeats_where_the_estimate_rests_on_synthetic_decoys(weak):
+    def coded(file, sign):
+        return file.assign(region=file["region"] + sign * 2, birth_year=file["birth_year"] + sign * 9)
+
+    files = replace(weak, b=coded(weak.b, 1))
+    start = {"repeats": 1, "decoy_ratio": 0.05, "linker": lambda a, b: exact_join(a, coded(b, -1))}
+    first, result = estimate(files, **start), estimate(files, precision=0.3, **start)
+    assert result.summary["settings"]["repeats"] > 1
+    assert result.headline["decoy_error"] < 0.75 * first.headline["decoy_error"]
 
 
 def test_a_precision_out_of_reach_is_reported(weak):

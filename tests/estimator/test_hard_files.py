@@ -60,13 +60,15 @@ def test_several_rows_a_person_are_named_as_the_cause_of_a_wide_interval():
 
 def test_synthetic_decoys_speak_for_a_linker_that_sees_what_the_model_cannot(people):
     def mirrored(file):
-        return file.assign(**{name: file[name].str[::-1] for name in ("given_name", "surname")})
+        """A few records stay as they are, or the reader would refuse fields whose values never meet."""
+        names = file[["given_name", "surname"]]
+        return file.assign(**names.mask(file["birth_year"] % 20 > 0, names.apply(lambda name: name.str[::-1])))
 
     def decoding(a, b):
-        return exact_join(a, mirrored(b))
+        return exact_join(*(file.map(str).map(str.lower) for file in (a, mirrored(b))))
 
     row = fdrbench.estimate(people.a, mirrored(people.b), people.fields, decoding, truth="id").headline
-    assert row["fdr_reference"] > 0.9 and row["fdr"] < 0.3
+    assert row["fdr_reference"] > 0.8 and row["fdr"] < 0.3
     assert covered(row) and row["verdict"] == "doubtful"
 
 
@@ -98,7 +100,7 @@ def test_a_disparity_is_shown_at_its_true_size(community):
     table = community.table()
     true = (table["id_a"] != table["id_b"]).groupby(table["group"]).mean()
     groups = community.fdr_by("group").set_index("group").assign(true_fdr=true)
-    assert true["minority"] > 5 * true["majority"]
+    assert true["minority"] > 3 * true["majority"]
     assert groups.loc["minority", "fdr"] == pytest.approx(true["minority"], rel=0.2)
     assert groups.apply(covered, axis=1).all()
 

@@ -34,7 +34,7 @@ from fdrbench.stats.noise import PARTS, bounds, parts_from_interval
 
 def compared(small, large, pairs):
     """These pairs of records, from files given as rows of exact fields."""
-    small, large = (pd.DataFrame(list(rows)).rename(columns=str) for rows in (small, large))
+    small, large = (pd.DataFrame(list(map(list, rows))).rename(columns=str) for rows in (small, large))
     comparer = Comparer(small, parse_fields(list(small)), parents=np.full(small.shape[1], -1))
     found, (first, second) = comparer.compare(large), np.transpose(pairs)
     return comparer.of_pairs(found, found.small.of_record[first], found.large.of_record[second])
@@ -98,7 +98,9 @@ def test_real_decoys_show_how_often_singles_look_alike(monkeypatch):
     decoys = [(k, 2500 + k) for k in range(375)]
     small = [(k, k) for k in range(4000)]
     large = [(k, k if k < 1500 else -k) for k in range(2500)] + [(k, -1 - k) for k in range(375)]
-    pairs = compared(small, large + [(-k, -k) for k in range(1, 1126)], [*zip(*[range(2500)] * 2, strict=True), *decoys])
+    pairs = compared(
+        small, large + [(-k, -k) for k in range(1, 1126)], [*zip(*[range(2500)] * 2, strict=True), *decoys]
+    )
     ratios = 2000 * np.concatenate([np.full(1500, 1e6), np.full(1375, 9.0)])
     reference = SimpleNamespace(
         pairing=SimpleNamespace(odds=lambda pairs: np.full(len(pairs.levels), 1 / 2000)),
