@@ -19,7 +19,7 @@ settings.load_profile("seeded")
 def data():
     """The folder of real labelled data."""
     if "FDRBENCH_DATA" not in os.environ:
-        pytest.skip("FDRBENCH_DATA does not name the folder with the SHIW and FEBRL4 files")
+        pytest.skip("FDRBENCH_DATA does not name the folder with the real labelled files")
     return Path(os.environ["FDRBENCH_DATA"]).resolve()
 
 

@@ -1,6 +1,5 @@
 """The suite's figures, from its rows."""
 
-import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 

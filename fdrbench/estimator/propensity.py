@@ -14,7 +14,7 @@ from fdrbench.matching.rows import Rows
 RIDGE = 20.0
 # A value with fewer holders has no effect of its own, which the ridge would all but remove.
 _FEWEST_HOLDERS = 20
-# Fields with fewer values than this, such as a year or a region, are also crossed in twos. The first ten bound the time.
+# Fields with few values, such as a year or a region, are also crossed in twos. Taking ten at most bounds the time.
 _FEW_VALUES, _MOST_CROSSED = 150, 10
 _SWEEPS = 2
 
@@ -50,7 +50,7 @@ class Propensity:
 
 def _terms(rows: Rows, profile: Profile) -> list[Ints]:
     """Groups of rows: by latent class, by missing values, by how common the row is, by each field, and by two."""
-    terms = [profile.classes, pd.factorize(row_keys(rows.codes > 0))[0]]
+    terms = [profile.classes, pd.factorize(row_keys(np.sign(rows.codes)))[0]]
     log_share, coarse = np.log(profile.lifts), []
     for k, codes in enumerate(rows.codes.T):
         counts = rows.value_counts(k, 1)

@@ -46,14 +46,24 @@ class Posterior:
     #: The expected number of people in both files, and of the large file's records with no partner.
     matches: float
     large_singles: float
-    #: The share of people that the small file holds twice, and the large.
+    #: Spare records per match, in the small file and in the large.
     duplicates: tuple[float, float]
     #: How many singles a typical decoy stands for.
     weight: float
 
+    @property
+    def false(self) -> Floats:
+        """Each link's chance of being false: equation 7."""
+        return np.clip(1 - self.states.match - self.duplicate, 0, 1)
+
+    @property
+    def reference(self) -> Floats:
+        """The same before the calibration."""
+        return np.clip(1 - self.uncalibrated - self.duplicate, 0, 1)
+
 
 def calibrate(reference: Reference, evidence: Evidence) -> Posterior:
-    """Fit the propensities and the effects by EM, from the reference model's own posterior."""
+    """Equations 3 to 6, by EM from the reference model's own posterior."""
     pairs, count, link = evidence.pairs, evidence.candidates, evidence.of_link
     rows, counts = (pairs.small_row.astype(np.int64), pairs.large_row), (pairs.small.counts, pairs.large.counts)
     prior = reference.pairing.odds(pairs)

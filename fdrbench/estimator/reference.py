@@ -63,7 +63,7 @@ class Reference:
         self._candidates = found[np.flatnonzero(odds > _LEAST_ODDS)]
 
     def evidence(self, links: Links) -> Evidence:
-        """Equation 2, for the candidates and these links."""
+        """Equations 1 and 2, for the candidates and these links."""
         found, count = self._candidates, len(self._candidates.levels)
         linked = found.small.of_record[links.small] << 32 | found.large.of_record[links.large]
         position, keys = pd.factorize(np.append(found.small_row.astype(np.int64) << 32 | found.large_row, linked))

@@ -29,5 +29,10 @@ class States:
         both_taken = np.maximum(1 - match - small - large + singles, 0)
         return cls(match, singles, large - singles, small - singles, both_taken)
 
+    @property
+    def singles_share(self) -> Floats:
+        """The chance that both records are single, given that they are no match. Only this part rests on decoys."""
+        return self.singles / np.maximum(1 - self.match, self.singles + 1e-300)
+
     def __getitem__(self, pairs: Ints | slice) -> "States":
         return States(*(state[pairs] for state in vars(self).values()))

@@ -7,19 +7,20 @@ linker would make as many like them to decoys.
 import numpy as np
 import pandas as pd
 
-from fdrbench.arrays import Bools, Floats, Ints
+from fdrbench.arrays import Array, Bools, Floats, Ints
 from fdrbench.matching.comparer import Comparison
 from fdrbench.matching.levels import EQUAL
 
-#: A pair is unexplained below this likelihood ratio per record. It was fitted. Above it are the links to relatives,
+#: A likeness is faint below this likelihood ratio per record. It was fitted. Above it are the links to relatives,
 #: which synthetic decoys lack.
 LIKENESS = 0.05
-#: The relative error of synthetic decoys as stand-ins for strangers: their median error on real files.
+#: The relative error of synthetic decoys as stand-ins for strangers: about the published formula's median error.
 _DECOY_ERROR = 0.15
 # A shortfall of decoy links counts from this many standard deviations.
 _DEVIATIONS = 2.0
 # Chance links in the best band of scores. Fewer could not show a shortfall.
 _SMALLEST_BAND = 20.0
+# The largest change of log odds, and enough halvings of it for five digits.
 _MOST_SHIFT, _BISECTIONS = 40.0, 24
 
 
@@ -31,13 +32,25 @@ def imitable(pairs: Comparison) -> Bools:
     return possible
 
 
-def bands(expected: Floats) -> Ints:
+def borne_out(false: Floats, chance: Floats, slices: Ints, decoy_links: Ints, unit: float) -> tuple[Floats, Floats]:
+    """Equation 8: unexplained links' chances of being false, and the variance that the decoys' noise adds to each.
+
+    `chance` is the part that decoys imitate, `slices` places each link by score, and `decoy_links` counts by slice.
+    """
+    band = bands(np.bincount(slices, chance, len(decoy_links)))
+    expected = np.bincount(band[slices], chance, band.max() + 1)
+    excess, noise = shortfall(expected, np.bincount(band, decoy_links), unit)
+    per_chance = np.where(excess > 0, noise / (expected + 1e-9), 0)
+    return lowered(false, chance, band[slices], excess), chance * per_chance[band[slices]]
+
+
+def bands(expected: Array) -> Ints:
     """Group ascending slices of scores into bands, each with about as many chance links as all above it."""
     from_top = np.cumsum(expected[::-1])[::-1]
     return pd.factorize(np.floor(np.log2(np.maximum(from_top / _SMALLEST_BAND, 1))))[0]
 
 
-def shortfall(expected: Floats, decoy_links: Floats, unit: float) -> tuple[Floats, Floats]:
+def shortfall(expected: Array, decoy_links: Array, unit: float) -> tuple[Floats, Floats]:
     """By band, the `expected` chance links that decoys do not bear out, and the variance of those that they do.
 
     One decoy link stands for `unit` chance links. The shortfall is shrunk by the non-negative garrote (Breiman, 1995),

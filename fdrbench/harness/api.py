@@ -45,7 +45,8 @@ def estimate(
 ) -> Result:
     """Link two files and estimate the share of false links at each threshold, without labels.
 
-    Decoys are added to the larger file and the links to them are counted, after Robach, Hof and van de
+    A model of the two files, calibrated by real decoys, gives each link its chance of being false. Synthetic
+    decoys are also added to the larger file and the links to them counted, after Robach, Hof and van de
     Wiel (2025). `truth` only scores the estimate. `docs/reference.md` describes every argument.
 
     >>> import fdrbench

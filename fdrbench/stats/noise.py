@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from fdrbench.arrays import Floats
+from fdrbench.arrays import Array, Floats
 
 #: The columns of a result's links that the noise model sums over any set of them: the chance of being false, the
 #: variance that the link adds alone, the standard error that it shares with the others, and the chance that it is
@@ -15,7 +15,7 @@ PARTS = ("false_probability", "false_variance", "false_error", "duplicate_probab
 Z = 1.96
 
 
-def bounds(total: Mapping[str, Floats], links: Floats) -> tuple[Floats, Floats]:
+def bounds(total: Mapping[str, Floats], links: Array) -> tuple[Floats, Floats]:
     """A 95% interval for the number of false links in sets of `links` links, from their totals of `PARTS`.
 
     It is the score interval of an overdispersed count, widened by the shared error. One link is added to the count, so

@@ -15,6 +15,7 @@ from fdrbench.estimator.crowding import expected_sharing, others_sharing
 from fdrbench.estimator.dependence import Dependence, Profile
 from fdrbench.estimator.duplicates import Duplicates, duplicate_chances
 from fdrbench.estimator.effects import Effects
+from fdrbench.estimator.errors import own_variance, shared_error
 from fdrbench.estimator.frequencies import stranger_frequencies
 from fdrbench.estimator.kinds import cleaning
 from fdrbench.estimator.propensity import Propensity
@@ -171,6 +172,14 @@ def test_scores_are_aligned_by_rank():
 
 def test_copies_count_beyond_the_files_own_twins():
     assert copying(pd.DataFrame({"x": [1, 1, 2, 3]}), pd.DataFrame({"x": [1, 2, 3, 9]})) == 0.75 - 0.5
+
+
+def test_a_links_errors_grow_with_its_doubt_and_with_what_the_decoys_changed():
+    states, none = States(*np.array([[0.5], [0.25], [0.25], [0], [0]])), np.zeros(1)
+    posterior = real_decoys.Posterior(states, np.array([0.65]), none, none, 100, 100, (0, 0), weight=6)
+    assert own_variance(posterior.false, posterior) == pytest.approx(0.25 * (1.5 + 6 / 2))
+    # The doubt gives 0.08 * 0.25 * 2, and the change 0.2 * 0.15.
+    assert shared_error(posterior.false, posterior, np.array([False]), copying=0) == pytest.approx(0.05)
 
 
 def test_a_shared_error_and_duplicates_widen_the_interval():

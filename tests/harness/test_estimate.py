@@ -2,12 +2,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from accuracy.linkers import exact_join
+from fdrbench_adapters.fs import FellegiSunter
 from pandas.testing import assert_frame_equal
 from real_data import SHIW_FIELDS, shiw
 
 import fdrbench
 from fdrbench import InputError, PluginError
-from fdrbench_adapters.fs import FellegiSunter
 
 
 def estimate(people, **arguments):

@@ -1,0 +1,34 @@
+"""How far each link's chance of being false may be off: equations 9 and 10 of `docs/method.md`."""
+
+import numpy as np
+
+from fdrbench.arrays import Bools, Floats
+from fdrbench.estimator.real_decoys import Posterior
+
+# All were fitted to the errors on real files, and rounded.
+#: False links come in clusters, so their number varies this many times as much as that of independent ones.
+CLUSTERING = 1.5
+#: The shared error, as shares of: a link's doubt, what each kind of decoy changed, and its chance of joining two
+#: singles, where its likeness is faint and where synthetic decoys copy.
+OF_DOUBT, OF_REAL, OF_SYNTHETIC, OF_FAINT, OF_COPYING = 0.08, 0.2, 0.5, 0.15, 0.5
+
+
+def own_variance(false: Floats, posterior: Posterior) -> Floats:
+    """What each link adds alone: its own luck, and its part of the real decoys' sampling noise."""
+    return false * (1 - false) * (CLUSTERING + posterior.weight * posterior.states.singles_share)
+
+
+def shared_error(false: Floats, posterior: Posterior, faint: Bools, copying: float) -> Floats:
+    """The standard error that each link shares with all the others, because the model may be wrong."""
+    singles = posterior.states.singles_share
+    parts = (
+        OF_DOUBT * false * (1 - false) * np.sqrt(1 + posterior.weight * singles),
+        OF_REAL * (posterior.false - posterior.reference),
+        OF_SYNTHETIC * np.sqrt(np.maximum(posterior.false - false, 0) * false),
+        OF_FAINT * false * singles * faint,
+        OF_COPYING * np.sqrt(copying) * false * singles,
+        # Two standard errors reach down to where every spare record is the same person.
+        min(max(posterior.duplicates), 1) * false / 2,
+        posterior.namesake / 2,
+    )
+    return np.sqrt(sum(part**2 for part in parts))
