@@ -11,8 +11,8 @@ from fdrbench.wording import percent
 
 Level = Literal["sound", "doubtful", "undefined"]
 
-# On real files, an interval that reaches this share of the estimate marks most estimates that are a third off.
-_WIDEST = 0.38
+# As shares of the estimate. On real files, these mark most estimates that are over 30% off, and few good ones.
+_MOST_MODEL_ERROR, _WIDEST = 0.15, 0.6
 # A linkage is good, whatever its exact FDR, below the first upper bound. It is below the second too, if it has so few
 # false links that chance alone makes the interval wide.
 _TINY_BOUND, _SMALL_BOUND, _FEW = 0.02, 0.05, 50
@@ -73,12 +73,19 @@ def _checks(row: "pd.Series | Mapping[str, Any]", diagnostics: Mapping[str, Any]
         f"The files are linked on {diagnostics['fields']} field{'s' * (diagnostics['fields'] > 1)}",
         "so nothing can show a wrong value that is someone else's, and the FDR has no upper bound; add a field",
     )
+    good = row["fdr_high"] <= (_SMALL_BOUND if false < _FEW else _TINY_BOUND)
+    yield _check(
+        "agreement",
+        good or row["model_error"] <= _MOST_MODEL_ERROR * row["fdr"],
+        f"The reference model alone gives {percent(row['fdr_reference'])}, the published formula "
+        f"{percent(row['fdr_ratio'])}, and the model's standard error is {100 * row['model_error']:.2f} points",
+        "so these files do not settle the FDR; quote the interval, and not the estimate",
+    )
     yield _check(
         "width",
-        relative_half_width(row) <= _WIDEST or row["fdr_high"] <= (_SMALL_BOUND if false < _FEW else _TINY_BOUND),
-        f"The interval is {percent(row['fdr_low'])} to {percent(row['fdr_high'])}, where the reference model alone "
-        f"gives {percent(row['fdr_reference'])} and the published formula {percent(row['fdr_ratio'])}",
-        "so these files do not settle the FDR; quote the interval, and not the estimate",
+        good or relative_half_width(row) <= _WIDEST,
+        f"The interval is {percent(row['fdr_low'])} to {percent(row['fdr_high'])}",
+        "too wide to fix the estimate, so quote the upper bound",
     )
     yield _check(
         "condition 2",

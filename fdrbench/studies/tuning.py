@@ -94,7 +94,7 @@ class _Candidate:
         meeting = result.scan[(result.scan["threshold"] >= lowest) & (result.scan["fdr_high"] <= max_fdr)]
         for _, row in meeting.iterrows():
             # A wide interval leaves the estimate vague, but its upper bound good.
-            if all(check.passed or check.name == "width" for check in result.diagnose(row).checks):
+            if all(check.passed or check.name in ("agreement", "width") for check in result.diagnose(row).checks):
                 return cls(outcome, row, sound=True)
         return cls(outcome, meeting.iloc[0] if len(meeting) else None)
 

@@ -61,7 +61,7 @@ def test_no_decoy_links_give_a_positive_upper_bound():
 
 def test_a_wide_interval_is_doubtful():
     result = estimate(fdrbench.simulate("weak", size_a=60, size_b=80, power=0.2))
-    assert result.headline["fdr_high"] > 1.33 * result.headline["fdr"]
+    assert result.headline["fdr_high"] > 1.6 * result.headline["fdr"]
     assert "width" in failed(result)
 
 
