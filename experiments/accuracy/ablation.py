@@ -41,10 +41,10 @@ PARTS = {
 CONSTANTS = {
     f"{name} = {value}": {name: value}
     for name, values in {
-        "crowding.SHAPE": (1, 4),
-        "propensity.RIDGE": (8, 50),
+        "crowding.SHAPE": (1.5, 6),
+        "propensity.RIDGE": (4, 25),
         "real_decoys.RIDGE": (1.5, 6),
-        "real_decoys.ROUNDS": (4, 16),
+        "real_decoys.ROUNDS": (4,),
     }.items()
     for value in values
 }
@@ -91,7 +91,7 @@ def left_out(rows):
 
 if __name__ == "__main__":
     cached = Memory(sys.argv[1], verbose=0).cache(link)
-    names = [name for name, data in DATA.items() if data.part == "design"]
+    names = [name for name, data in DATA.items() if data.part == "design" and not name.endswith("0.50")]
     rows = pd.concat(Parallel(2)(delayed(rows_of)(name, cached) for name in names), ignore_index=True)
     rows["error"] = rows["fdr"] * rows["links"] / rows["false"] - 1
     text, rest = (rows[(rows["linker"] == "nearest text") == is_text] for is_text in (True, False))

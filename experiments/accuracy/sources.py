@@ -2,6 +2,7 @@
 
 from functools import cache, partial
 
+import final_sources
 import more_sources
 import real_data
 
@@ -52,16 +53,21 @@ DESIGNED_ON = {
     ),
 }
 
-#: These were first run once the estimator and its constants were fixed.
-HELD_OUT = {
+#: These chose the cross-fitting of the propensities, and two constants.
+VALIDATION = {
     name: (load, SOME if name == "soep" else ALL, field_sets)
     for name, (load, field_sets) in more_sources.SOURCES.items()
+}
+#: These played no part. Under half of the smaller file has a partner in two of them, so those are thinned only once.
+HELD_OUT = {
+    name: (load, ALL if name == "nls" else SOME, field_sets)
+    for name, (load, field_sets) in final_sources.SOURCES.items()
 }
 
 
 @cache
 def _files(source):
-    return (DESIGNED_ON | HELD_OUT)[source][0]()
+    return (DESIGNED_ON | VALIDATION | HELD_OUT)[source][0]()
 
 
 def _load(source, fields, kept, seed):
@@ -70,7 +76,7 @@ def _load(source, fields, kept, seed):
 
 REAL = [
     DataSet(f"{source}-{number}-{kept:.2f}", source, part, partial(_load, source, fields, kept, number))
-    for part, sources in (("design", DESIGNED_ON), ("held-out", HELD_OUT))
+    for part, sources in (("design", DESIGNED_ON), ("validation", VALIDATION), ("held-out", HELD_OUT))
     for source, (_, overlaps, field_sets) in sources.items()
     for number, fields in enumerate(field_sets)
     for kept in overlaps

@@ -12,7 +12,7 @@ from fdrbench.matching.levels import EQUAL
 
 #: The shape of the gamma prior on the true rate over the predicted one: the pseudo-count of records that the
 #: prediction is worth. It was fitted.
-SHAPE = 2.0
+SHAPE = 3.0
 # Each set of fields costs one pass over both files, so only those that matter most are counted.
 _MOST_SETS = 64
 
@@ -47,9 +47,9 @@ def expected_sharing(pairs: Comparison, frequencies: Floats) -> Floats:
 
 
 def crowding(seen: Floats, expected: Floats) -> Floats:
-    """The posterior mean of the true rate over the predicted one. The pair's own person counts as one seen.
+    """The posterior mean of the true rate over the predicted one.
 
     >>> crowding(np.array([0.0, 9.0, np.nan]), np.array([1.0, 1.0, 1.0])).tolist()
-    [1.0, 4.0, 1.0]
+    [0.75, 3.0, 1.0]
     """
-    return np.nan_to_num((SHAPE + 1 + seen) / (SHAPE + expected), nan=1.0)
+    return np.nan_to_num((SHAPE + seen) / (SHAPE + expected), nan=1.0)

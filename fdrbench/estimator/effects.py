@@ -4,7 +4,7 @@ The model refits it in every round of EM, on millions of rows with an offset and
 no offset, and statsmodels needs a dense design.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -39,6 +39,11 @@ class Effects:
                 step = np.clip((slope - ridge * effects) / (curvature + ridge), -_LONGEST_STEP, _LONGEST_STEP)
                 effects += step
                 self.factors *= np.exp(step).take(groups)
+
+    def factors_of(self, terms: Iterable[Ints]) -> Floats:
+        """The factors of other rows, whose groups are numbered in the same way. A new group has no effect."""
+        known = np.pad(self._effects, ((0, 0), (0, 1)))
+        return np.exp(sum(effects.take(groups, mode="clip") for groups, effects in zip(terms, known, strict=True)))
 
 
 @kernel

@@ -11,7 +11,7 @@ from fdrbench.estimator.effects import Effects
 from fdrbench.matching.rows import Rows
 
 #: The prior precision of a group's effect on the log odds. It was fitted.
-RIDGE = 20.0
+RIDGE = 10.0
 # A value with fewer holders has no effect of its own, which the ridge would all but remove.
 _FEWEST_HOLDERS = 20
 # Fields with few values, such as a year or a region, are also crossed in twos. Taking ten at most bounds the time.
@@ -20,17 +20,23 @@ _SWEEPS = 2
 
 
 class Propensity:
-    """A logistic model of having a partner, for the rows of one file."""
+    """A logistic model of having a partner, for the rows of one file.
+
+    Each half of the rows has its own groups, and is judged by the other half's. Otherwise a chance likeness would raise
+    its own record's propensity, and so pass for a match.
+    """
 
     def __init__(self, rows: Rows, profile: Profile, matches: float) -> None:
         self._counts = rows.counts
-        self._effects = Effects(_terms(rows, profile))
+        half = np.random.default_rng(0).integers(2, size=len(rows))
+        terms = 2 * np.array(_terms(rows, profile), np.int32) + half.astype(np.int32)
+        self._effects, self._other_half, self._factors = Effects(terms), terms ^ 1, np.ones(len(rows))
         self._level = (matches + 1) / (max(rows.records - matches, 0) + 1)
 
     @property
     def odds(self) -> Floats:
         """Each row's odds of having a partner. One more single in the file keeps them finite."""
-        odds = self._level * self._effects.factors
+        odds = self._level * self._factors
         return odds / (1 + odds / self._counts.sum())
 
     @property
@@ -46,6 +52,7 @@ class Propensity:
             # The overall level has no penalty, so it is set from the totals.
             self._level *= (yes.sum() + 1) / (no.sum() + 1) * (expected + 1) / (self._counts.sum() - expected + 1)
             self._effects.refit(np.full(len(yes), self._level), yes, no, RIDGE, 1)
+        self._factors = self._effects.factors_of(self._other_half)
 
 
 def _terms(rows: Rows, profile: Profile) -> list[Ints]:

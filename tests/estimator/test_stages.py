@@ -82,12 +82,20 @@ def test_the_ridge_holds_an_effect_where_its_pull_equals_the_slope():
 
 
 def test_propensities_follow_the_groups_that_have_partners():
-    rows = Rows.from_codes([np.repeat([1, 2], 10_000)])
-    propensity = Propensity(rows, Profile(rows.codes, np.zeros(2, int), np.ones(2)), matches=10_000)
+    rows = Rows.from_codes([np.repeat([1, 2], 10_000), np.arange(1, 20_001)])
+    profile = Profile(rows.codes * [1, 0], np.zeros(20_000, int), np.ones(20_000))
+    propensity = Propensity(rows, profile, matches=10_000)
     for _ in range(10):
-        propensity.refit(single=np.array([0.2, 0.8]))
-    assert propensity.odds == pytest.approx([4, 0.25], rel=0.02)
-    assert propensity.singles == pytest.approx([4000, 16_000], rel=0.02)
+        propensity.refit(single=np.repeat([0.2, 0.8], 10_000))
+    assert propensity.odds[[0, -1]] == pytest.approx([4, 0.25], rel=0.02)
+    assert propensity.singles[[0, -1]] == pytest.approx([4000, 16_000], rel=0.02)
+
+
+def test_a_rows_own_partner_does_not_raise_its_propensity():
+    rows = Rows.from_codes([np.repeat([1, 2], 1000)])
+    propensity = Propensity(rows, Profile(rows.codes, np.zeros(2, int), np.ones(2)), matches=1000)
+    propensity.refit(single=np.array([0.1, 0.9]))
+    assert propensity.odds[0] <= propensity.odds[1]
 
 
 def test_real_decoys_show_how_often_singles_look_alike(monkeypatch):
