@@ -39,7 +39,9 @@ class Duplicates:
         spare = np.array([dot(state[rare], pairs.copies[rare]) for state in (states.large_taken, states.small_taken)])
         # An identical record is spare only if the match is identical too.
         shares = np.maximum(spare - by_chance, 0) / (matches + 1) * (matched.sum() + 1) / (matched[identical].sum() + 1)
-        clear = shares * (spare > _TIMES_CHANCE * by_chance + _NAMESAKES * matches + np.sqrt(np.abs(spare) + 1))
+        # Fields too weak to identify a person also cluster different people, so there most records must be spare.
+        namesakes = _NAMESAKES if usual >= 1 / _NAMESAKES else 1
+        clear = shares * (spare > _TIMES_CHANCE * by_chance + namesakes * matches + np.sqrt(np.abs(spare) + 1))
         return cls((float(shares[0]), float(shares[1])), (float(clear[0]), float(clear[1])))
 
 

@@ -20,15 +20,15 @@ def own_variance(false: Floats, posterior: Posterior) -> Floats:
 
 def shared_error(false: Floats, posterior: Posterior, faint: Bools, copying: float) -> Floats:
     """The standard error that each link shares with all the others, because the model may be wrong."""
-    singles = posterior.states.singles_share
+    singles, spare = posterior.states.singles_share, min(max(posterior.duplicates), 1)
     parts = (
         OF_DOUBT * false * (1 - false) * np.sqrt(1 + posterior.weight * singles),
         OF_REAL * (posterior.false - posterior.reference),
         OF_SYNTHETIC * np.sqrt(np.maximum(posterior.false - false, 0) * false),
         OF_FAINT * false * singles * faint,
         OF_COPYING * np.sqrt(copying) * false * singles,
-        # Two standard errors reach down to where every spare record is the same person.
-        min(max(posterior.duplicates), 1) * false / 2,
+        # Identical records may be one person or several. If most have a twin, two standard errors span everything.
+        spare * (false + spare * (1 - false)) / 2,
         posterior.namesake / 2,
     )
     return np.sqrt(sum(part**2 for part in parts))

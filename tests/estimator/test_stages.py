@@ -127,14 +127,14 @@ def test_real_decoys_show_how_often_singles_look_alike(monkeypatch):
 
 
 def test_spare_identical_records_are_duplicates_only_beyond_namesakes():
-    def found(spare):
+    def found(spare, likeness=1e12):
         large = [*range(1000), *range(spare)]
         pairs = compared(([k] for k in range(1000)), ([k] for k in large), [(k, k) for k in range(1000)])
         match, none = 1 / pairs.copies, np.zeros(1000)
-        return Duplicates.find(pairs, States(match, none, 1 - match, none, none), np.full(1000, 1e12))
+        return Duplicates.find(pairs, States(match, none, 1 - match, none, none), np.full(1000, likeness))
 
     assert found(200).clear == pytest.approx((0, 0.2), rel=0.01)
-    assert found(8).clear == (0, 0)
+    assert found(8).clear == found(200, likeness=50.0).clear == (0, 0)
     assert found(8).possible == pytest.approx((0, 0.008), rel=0.01)
 
 
