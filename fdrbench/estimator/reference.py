@@ -19,8 +19,8 @@ from fdrbench.matching.levels import EQUAL
 from fdrbench.matching.model import fit_model, likelihood_ratios, starting_m
 from fdrbench.stats.links import Links
 
-# A pair with lower odds adds nothing to any sum. Among very many, such pairs are left out of the first fit too.
-_LEAST_ODDS, _MANY_PAIRS = 1e-4, 2_000_000
+# A pair with lower odds adds nothing to any sum. Among very many pairs, the bar is higher, to bound time and memory.
+_LEAST_ODDS, _LEAST_AMONG_MANY, _MANY_PAIRS = 1e-4, 2e-3, 2_000_000
 # With matches for a smaller share of the small file, EM has lost its way, as it does on one field.
 _FEWEST_MATCHES = 0.02
 
@@ -50,7 +50,7 @@ class Reference:
         self.profiles = self._dependence.profiles
         # This first fit knows nothing of rivals, and an m that it took to 0 would stay there, so m starts afresh.
         start = replace(fit_model(found), m=starting_m(found.fields), restrained=False)
-        if len(found.levels) > _MANY_PAIRS:
+        if many := len(found.levels) > _MANY_PAIRS:
             odds = likelihood_ratios(found, start, frequencies) * start.prior_odds
             found = found[np.flatnonzero(odds * found.copies > _LEAST_ODDS)]
         lifts, classes = self._dependence.lifts(found), (self.profiles[0].classes, self.profiles[1].classes)
@@ -60,7 +60,7 @@ class Reference:
             fit = fit_beliefs(found, start, frequencies, lifts, classes)
         self.model, self.pairing, _ = fit
         odds = likelihood_ratios(found, self.model, frequencies) / lifts * self.pairing.odds(found)
-        self._candidates = found[np.flatnonzero(odds > _LEAST_ODDS)]
+        self._candidates = found[np.flatnonzero(odds > (_LEAST_AMONG_MANY if many else _LEAST_ODDS))]
 
     def evidence(self, links: Links) -> Evidence:
         """Equations 1 and 2, for the candidates and these links."""

@@ -117,7 +117,7 @@ def _pulls(odds: Floats, own_free: Floats, other_free: Floats, own: Ints, other:
         # With Z(n, m) the total weight of the matchings between n and m records, Z(n, m) = Z(n - 1, m) +
         # m x Z(n - 1, m - 1), and the ratio Z(n - 1, m - 1) / Z(n - 1, m) is wanted. It is a continued fraction.
         x, ratio = pull * own_free[pair], 1.0
-        for k in range(min(n - 1, m - 1), -1, -1):
+        for k in range(min(n - 2, m - 1), -1, -1):
             rivals, rest = n - 1 - k, m - k
             ratio = 1 / (1 + rivals * x / (1 + (rest - 1) * x * ratio))
         pulls[pair] = m * pull * ratio
