@@ -34,6 +34,18 @@ def test_the_mexican_preset():
     assert curve.apply(covered, axis=1).all()
 
 
+def test_siblings_with_rare_surnames_are_not_taken_for_certain_matches(monkeypatch):
+    files = fdrbench.simulate("mexico", size_a=40_000, size_b=12_000)
+
+    def error():
+        row = fdrbench.estimate(files.a, files.b, files.fields, truth="id", repeats=1).headline
+        return abs(row["fdr"] / row["true_fdr"] - 1)
+
+    with_floor = error()
+    monkeypatch.setattr("fdrbench.estimator.real_decoys.RELATIVES", 0)
+    assert with_floor < error()
+
+
 def test_an_identifier_is_not_taken_for_chance():
     files = fdrbench.simulate("weak", size_a=2000, size_b=2500)
     a, b = (file.assign(number=file["id"] * 7919) for file in (files.a, files.b))
