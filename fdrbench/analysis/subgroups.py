@@ -45,5 +45,5 @@ def fdr_by_group(groups: Mapping[str, tuple[str, pd.Series]], links: pd.DataFram
     false = dict(zip(("fdr", "fdr_low", "fdr_high"), (total[PARTS[0]], *bounds(total, count)), strict=True))
     figures = {"records": np.nan if sides else records.to_numpy(), "links": count}
     table = pd.DataFrame(figures | {name: ratio(number, count) for name, number in false.items()})
-    values = records.index.to_frame(index=False)
-    return values.set_axis(["group"], axis=1).join(table) if len(groups) == 1 else values.join(table, lsuffix="_value")
+    names = ["group"] if len(groups) == 1 else [f"{name}_value" if name in table else name for name in groups]
+    return records.index.to_frame(index=False).set_axis(names, axis="columns").join(table)
