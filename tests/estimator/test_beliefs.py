@@ -1,6 +1,7 @@
 from itertools import product
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -61,3 +62,10 @@ def test_identical_records_are_nearer_the_truth_than_if_listed_one_by_one():
 def test_no_record_gets_more_than_one_partner_in_all(people):
     links = fdrbench.link(people.a, people.b, people.fields, "bipartite", one_to_one=False)
     assert max(links.groupby(side)["probability"].sum().max() for side in ("a_row", "b_row")) <= 1 + 1e-6
+
+
+@pytest.mark.xfail(strict=True, reason="Identical records are summed over exactly, and listed ones are not")
+def test_identical_records_are_treated_as_if_listed_one_by_one():
+    odds, counts = np.array([[3.0, 0.5], [0.2, 8.0]]), (np.array([2, 1]), np.array([1, 3]))
+    listed = believed(odds.repeat(counts[0], axis=0).repeat(counts[1], axis=1))
+    np.testing.assert_allclose(believed(odds, counts), listed[np.ix_([0, 2], [0, 1])], atol=1e-9)

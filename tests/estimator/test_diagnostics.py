@@ -107,3 +107,9 @@ def test_a_rehearsal_scores_the_estimate_on_files_like_the_users(preset, power):
     assert rehearsal.table["true_fdr"].mean() == pytest.approx(estimate(files, truth="id").headline.true_fdr, rel=0.5)
     assert rehearsal.table["fdr"].mean() == pytest.approx(rehearsal.table["true_fdr"].mean(), rel=0.35)
     assert repr(rehearsal).startswith("In 3 rehearsals")
+
+
+@pytest.mark.xfail(strict=True, reason="A good linkage with few decoy links and a small upper bound is sound")
+def test_no_decoy_links_are_doubted():
+    result = estimate(fdrbench.simulate("names", size_a=500, size_b=600, twins=0), linker=exact_join)
+    assert "decoy links" in failed(result)

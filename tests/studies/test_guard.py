@@ -96,3 +96,11 @@ def test_the_command_exits_with_1_and_writes_junit(write_study, cli, tmp_path):
     assert done.returncode == 1 and "no licence" in done.stdout and "was not run" in done.stdout
     suite = ElementTree.parse(tmp_path / "junit.xml").find("testsuite")
     assert suite.get("failures") == "2" == str(len(suite.findall("testcase/failure")))
+
+
+@pytest.mark.xfail(strict=True, reason="Poor synthetic decoys do not bias the estimate, which rests on real ones")
+def test_decoys_that_nothing_links_to_fail_on_bias(estimate):
+    def strangers(records, size, rng):
+        return records.sample(size, random_state=rng).assign(given_name="Qqq", surname="Xxx", town=records["town"][0])
+
+    assert failed(check(estimate(synthesiser=strangers, thresholds=[0.1]), max_bias=0.01)) == {"size of bias (limit)"}
