@@ -17,7 +17,7 @@ from accuracy.scoring import DATA, PROBABILITIES, link
 from fdrbench.estimator.false_links import Estimator
 from fdrbench.estimator.realism import copying
 from fdrbench.estimator.reference import Reference
-from fdrbench.inputs.files import load_files
+from fdrbench.inputs.load import load_files
 from fdrbench.matching.comparer import Comparer
 from fdrbench.stats.thresholds import scan_thresholds
 

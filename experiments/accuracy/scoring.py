@@ -12,7 +12,7 @@ from fdrbench import PluginError
 from fdrbench.harness.assess import assess
 from fdrbench.harness.settings import Settings
 from fdrbench.harness.trial import Runner
-from fdrbench.inputs.files import load_files
+from fdrbench.inputs.load import load_files
 
 DATA = {data.name: data for data in DEVELOPMENT + REPORTING + REAL}
 TARGETS = (0.02, 0.05, 0.1, 0.25, 0.5)

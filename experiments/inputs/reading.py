@@ -11,7 +11,7 @@ from pathlib import Path
 import pandas as pd
 
 import fdrbench
-from fdrbench.inputs.files import load_files
+from fdrbench.inputs.load import load_files
 from fdrbench.results.page import estimate_page
 
 sys.path.insert(0, str(Path(__file__).parents[1]))

@@ -12,7 +12,7 @@ import numpy as np
 from timing import measure
 
 import fdrbench
-from fdrbench.inputs.files import load_files
+from fdrbench.inputs.load import load_files
 from fdrbench.names import clean
 from fdrbench.names.labels import accuracy_curve
 from names.registries import registries

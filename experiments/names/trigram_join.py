@@ -13,7 +13,7 @@ from scipy.sparse import csr_array
 from timing import measure
 
 from fdrbench.arrays import in_threads
-from fdrbench.inputs.files import load_files
+from fdrbench.inputs.load import load_files
 from fdrbench.matching.comparer import Comparer
 from fdrbench.matching.grams import Grams
 from fdrbench.matching.rules import TRIGRAM_CUTOFF

@@ -17,7 +17,7 @@ from timing import measure
 import fdrbench
 from fdrbench.harness.decoys import DecoySource
 from fdrbench.harness.settings import Settings
-from fdrbench.inputs.files import load_files
+from fdrbench.inputs.load import load_files
 
 BLOCK, *COMPARED = SHIW_FIELDS
 FASTLINK = """

@@ -19,7 +19,7 @@ from fdrbench.harness.decoys import DecoySource
 from fdrbench.harness.linking import Linking
 from fdrbench.harness.settings import Settings
 from fdrbench.harness.trial import Trial
-from fdrbench.inputs.files import load_files
+from fdrbench.inputs.load import load_files
 
 THRESHOLD = 0.5
 REPEATS = {"fastlink": 5, "brl": 3}

@@ -12,7 +12,7 @@ import pandas as pd
 from real_data import SHIW_FIELDS, shiw
 from timing import measure
 
-from fdrbench.inputs.files import load_files
+from fdrbench.inputs.load import load_files
 from fdrbench.plugins.registry import make_synthesiser
 
 RIVALS = [("cart", "synthpop", 5), ("arf", "r-arf", 2), ("arf", "r-arf", 20)]

@@ -11,7 +11,7 @@ from fdrbench.harness.assess import assess, fit_estimator
 from fdrbench.harness.decoys import DecoySource
 from fdrbench.harness.settings import Settings
 from fdrbench.harness.trial import Runner
-from fdrbench.inputs.files import load_files
+from fdrbench.inputs.load import load_files
 
 # Every shape can meet this, so `tune` always goes on to confirm its choice.
 TARGET = 0.99

@@ -9,7 +9,8 @@ import pandas as pd
 from fdrbench.arrays import Ints
 from fdrbench.errors import InputError
 from fdrbench.fields import FieldsLike, parse_fields
-from fdrbench.inputs.files import Files, type_files
+from fdrbench.inputs.files import Files
+from fdrbench.inputs.load import type_files
 from fdrbench.inputs.read import Source, read_tables
 from fdrbench.inputs.reading import Reading
 from fdrbench.inputs.values import harmonise

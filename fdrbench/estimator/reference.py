@@ -15,6 +15,7 @@ from fdrbench.estimator.dependence import Dependence
 from fdrbench.estimator.frequencies import stranger_frequencies
 from fdrbench.matching.beliefs import fit_beliefs
 from fdrbench.matching.comparer import Comparer, Comparison
+from fdrbench.matching.counts import level_totals
 from fdrbench.matching.levels import EQUAL
 from fdrbench.matching.model import fit_model, likelihood_ratios, starting_m
 from fdrbench.stats.links import Links
@@ -49,7 +50,8 @@ class Reference:
         self._dependence = Dependence(comparer, found, frequencies)
         self.profiles = self._dependence.profiles
         # This first fit knows nothing of rivals, and an m that it took to 0 would stay there, so m starts afresh.
-        start = replace(fit_model(found), m=starting_m(found.fields), restrained=False)
+        m = starting_m(found.fields, level_totals(found), found.small.records)
+        start = replace(fit_model(found), m=m, restrained=False)
         if many := len(found.levels) > _MANY_PAIRS:
             odds = likelihood_ratios(found, start, frequencies) * start.prior_odds
             found = found[np.flatnonzero(odds * found.copies > _LEAST_ODDS)]

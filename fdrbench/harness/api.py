@@ -11,7 +11,8 @@ from fdrbench.harness.configuration import ConfigurationLike, configured
 from fdrbench.harness.linking import Linking
 from fdrbench.harness.settings import MOST_REPEATS, Settings
 from fdrbench.harness.trial import Runner
-from fdrbench.inputs.files import Files, load_files
+from fdrbench.inputs.files import Files
+from fdrbench.inputs.load import load_files
 from fdrbench.inputs.read import Source
 from fdrbench.inputs.reading import Reading
 from fdrbench.inputs.truth import Truth, TruthLike

@@ -13,7 +13,8 @@ from fdrbench.fields import Field
 from fdrbench.harness.decoys import DecoySource
 from fdrbench.harness.linking import Linking
 from fdrbench.harness.settings import Settings
-from fdrbench.inputs.files import Files, load_files
+from fdrbench.inputs.files import Files
+from fdrbench.inputs.load import load_files
 from fdrbench.inputs.truth import Truth
 from fdrbench.matching.comparer import Comparer
 from fdrbench.plugins.failures import Role, blame

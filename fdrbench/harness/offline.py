@@ -14,7 +14,8 @@ from fdrbench.harness.decoys import DecoySource, Draw
 from fdrbench.harness.linking import as_links
 from fdrbench.harness.settings import Settings
 from fdrbench.harness.trial import Trial
-from fdrbench.inputs.files import Files, load_files
+from fdrbench.inputs.files import Files
+from fdrbench.inputs.load import load_files
 from fdrbench.inputs.read import Source
 from fdrbench.inputs.reading import Reading
 from fdrbench.inputs.truth import TruthLike

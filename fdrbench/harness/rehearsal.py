@@ -10,7 +10,7 @@ from fdrbench.estimator.reference import Reference
 from fdrbench.fields import FieldsLike
 from fdrbench.harness.api import estimate_files
 from fdrbench.harness.settings import Settings
-from fdrbench.inputs.files import load_files
+from fdrbench.inputs.load import load_files
 from fdrbench.inputs.read import Source
 from fdrbench.inputs.reading import Reading
 from fdrbench.matching.comparer import Comparer

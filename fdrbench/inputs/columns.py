@@ -25,7 +25,12 @@ def column_key(name: object) -> str:
 
 def column_keys(names: Iterable[str]) -> set[str]:
     """The keys of every column that these names could mean, in either file."""
-    return {column_key(part) for name in names for part in (name, *both_sides(name))} - {""}
+    sides = [side for name in names for side in (name, *both_sides(name))]
+    return {column_key(part) for side in sides for part in (side, *side.split("+"))} - {""}
+
+
+def has_column(table: pd.DataFrame, name: str) -> bool:
+    return column_key(name) in map(column_key, table.columns)
 
 
 def find_column(table: pd.DataFrame, name: str, label: str) -> pd.Series:
@@ -46,7 +51,7 @@ def find_column(table: pd.DataFrame, name: str, label: str) -> pd.Series:
 
 def names_in(tables: Tables, name: str) -> tuple[str, str]:
     """The column's name in A and in B. "surname=apellido" gives two, unless that is itself a column's name."""
-    whole = all(column_key(name) in map(column_key, table.columns) for table in tables.values())
+    whole = all(has_column(table, name) for table in tables.values())
     return (name, name) if whole else both_sides(name)
 
 
@@ -54,6 +59,15 @@ def find_columns(tables: Tables, name: str) -> dict[str, pd.Series]:
     """The column of each file, by the file's label."""
     parts = zip(tables.items(), names_in(tables, name), strict=True)
     return {label: find_column(table, part, label) for (label, table), part in parts}
+
+
+def find_parts(tables: Tables, name: str) -> dict[str, dict[str, pd.Series]]:
+    """A field's columns in each file, by the names that the user gave. "day+month+year" names three."""
+    found = {}
+    for (label, table), side in zip(tables.items(), names_in(tables, name), strict=True):
+        parts = [side] if has_column(table, side) else [part.strip() for part in side.split("+")]
+        found[label] = {part: find_column(table, part, label) for part in parts}
+    return found
 
 
 def _advice(name: str, table: pd.DataFrame) -> str:

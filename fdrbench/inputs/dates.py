@@ -8,10 +8,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from fdrbench.arrays import Array, Bools
-from fdrbench.inputs.texts import NOT_AVAILABLE, Texts
+from fdrbench.fields import NO_DAY, NO_MONTH
+from fdrbench.inputs.texts import NOT_AVAILABLE, Texts, as_mask
 
 #: Slips of the keyboard, such as 31 February, count as missing up to this share of a file's values.
 MOST_UNREADABLE = 0.05
+# Dates such as 1861-88-12 keep their year up to this share. With day and month in each other's place, it would be 60%.
+_MOST_IMPOSSIBLE = 0.25
 
 _DAY, _MONTH, _YEAR = r"(?P<d>[0-3]?\d)", r"(?P<m>[0-3]?\d)", r"(?P<y>[12]\d{3}|9999)"
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
@@ -21,13 +24,16 @@ _CLEAR = (
     f"{_DAY}(?:{_GAP})?{_NAMED}(?:{_GAP})?{_YEAR}",
     f"{_NAMED}{_GAP}{_DAY}{_GAP}{_YEAR}",
 )
+_PARTIAL = (_YEAR, f"{_YEAR}{_GAP}{_MONTH}", f"{_MONTH}{_GAP}{_YEAR}", f"{_NAMED}{_GAP}{_YEAR}")
+_UNKNOWN_PART = r"\b(?:99|xx|uu|uk|unk?)\b|\?\?"
+_ANY_DIGITS = rf"{_YEAR}-(?P<m>\d\d)-(?P<d>\d\d)"
 _EITHER_WAY = f"{_DAY}{_GAP}{_MONTH}{_GAP}{_YEAR}"
 _PACKED_YEAR_FIRST = rf"{_YEAR}(?P<m>\d\d)(?P<d>\d\d)(?:\.0+)?"
 _PACKED_YEAR_LAST = r"(?P<d>\d\d?)(?P<m>\d\d)(?P<y>(?:19|20)\d\d)(?:\.0+)?"
 _TIME, _MIDNIGHT = r"(?:[ t:]\d\d?:\d\d.*)?", r"(?:[ t:]00?:00[:.0]*z?)?"
 _DAY_NUMBER = r"\d{1,5}(\.\d+)?"
 _EXCEL_EPOCH = np.datetime64("1899-12-30")
-_NO_DATE = np.datetime64("NaT", "D")
+_NO_DATE = np.datetime64("NaT", "s")
 
 
 def looks_like_dates(texts: Texts, packed: bool = False) -> bool:
@@ -38,8 +44,8 @@ def looks_like_dates(texts: Texts, packed: bool = False) -> bool:
     return sample.share(shaped) >= 1 - MOST_UNREADABLE
 
 
-def as_dates(texts: Texts, date_format: str | None, missing: Sequence[str]) -> tuple[Array, int]:
-    """Each text's date, and the number of records whose value is no date."""
+def as_dates(texts: Texts, date_format: str | None, missing: Sequence[str]) -> tuple[Array, Bools]:
+    """Each text's date, and which texts are no dates."""
     texts = _known(texts)
     dates = _read(texts, date_format)
     unreadable = np.isnat(dates) & (texts.counts > 0)
@@ -47,12 +53,20 @@ def as_dates(texts: Texts, date_format: str | None, missing: Sequence[str]) -> t
         _refuse(texts, unreadable)
     if missing:
         dates[np.isin(dates, _read(Texts.of(pd.Series(missing)), date_format or "dmy"))] = _NO_DATE
-    return dates.astype("datetime64[s]"), int(texts.counts[unreadable].sum())
+    return dates.astype("datetime64[s]"), unreadable
+
+
+def is_partial(values: pd.Series) -> Bools:
+    """Which of a typed field's values are dates without a day."""
+    return (values.dt.second > 0).to_numpy() if values.dtype.kind == "M" else np.zeros(len(values), bool)
 
 
 def _known(texts: Texts) -> Texts:
     """Without the ways of writing no date, such as NA and 0000-00-00."""
-    return texts.rewritten(texts.matching(f"{NOT_AVAILABLE}|[-0/. :]+"), "")
+    unknown = as_mask(pc.match_substring_regex(texts.keys, _UNKNOWN_PART))
+    if unknown.any():
+        texts = texts.rewritten(unknown, pc.replace_substring_regex(texts.keys, _UNKNOWN_PART, "00"))
+    return texts.rewritten(texts.matching(f"{NOT_AVAILABLE}|[-0/. :]+|0000{_GAP}.*|.*{_GAP}0000"), "")
 
 
 def _read(texts: Texts, date_format: str | None) -> Array:
@@ -63,7 +77,16 @@ def _read(texts: Texts, date_format: str | None) -> Array:
     if date_format == "excel":
         numbers = pc.if_else(texts.matching(_DAY_NUMBER), texts.keys, "nan").cast(pa.float64()).to_numpy()
         dates = _either(dates, _EXCEL_EPOCH + np.floor(numbers).astype("timedelta64[D]"))
-    return _either(dates, readings[date_format] if date_format in readings else _evident(texts, *readings.values()))
+    dates = _either(dates, readings[date_format] if date_format in readings else _evident(texts, *readings.values()))
+    return _either(dates, _partial(texts.rewritten(~np.isnat(dates), "")))
+
+
+def _partial(texts: Texts) -> Array:
+    """The dates of texts that give only a year or a month, or whose other parts are impossible."""
+    year, month, day = _parts(texts, _PARTIAL)
+    if texts.counts[texts.matching(_ANY_DIGITS)].sum() <= _MOST_IMPOSSIBLE * len(texts.codes):
+        year, month, _ = np.array([year, month, day]) + _parts(texts, [_ANY_DIGITS])
+    return _calendar(year, month * (month <= 12), day)
 
 
 def _evident(texts: Texts, day_first: Array, month_first: Array) -> Array:
@@ -85,17 +108,20 @@ def _parts(texts: Texts, shapes: Sequence[str]) -> Array:
     for shape in shapes:
         found = pc.extract_regex(texts.keys, f"^{shape}{_TIME}$")
         rows, found = np.flatnonzero(found.is_valid()), found.drop_null()
-        for row, name in zip(parts, "ymd", strict=True):
+        for name in found.type.names:
             named = name == "m" and _NAMED in shape
             part = found.field(name)
-            row[rows] = pc.add(pc.index_in(part, pa.array(_MONTHS)), 1) if named else part.cast(pa.int64())
+            number = pc.add(pc.index_in(part, pa.array(_MONTHS)), 1) if named else part.cast(pa.int64())
+            parts["ymd".index(name), rows] = number
     return parts
 
 
 def _calendar(year: Array, month: Array, day: Array) -> Array:
-    months = ((year - 1970) * 12 + month - 1).astype("datetime64[M]")
-    dates = months.astype("datetime64[D]") + (day - 1)
-    return np.where((month >= 1) & (month <= 12) & (dates.astype("datetime64[M]") == months), dates, _NO_DATE)
+    """A month or a day of 0 is unknown."""
+    months = ((year - 1970) * 12 + np.maximum(month, 1) - 1).astype("datetime64[M]")
+    dates = months.astype("datetime64[D]") + (np.maximum(day, 1) - 1) * (month > 0)
+    lacking = np.select([month == 0, day == 0], [NO_MONTH, NO_DAY]).astype("timedelta64[s]")
+    return np.where((year > 0) & (month <= 12) & (dates.astype("datetime64[M]") == months), dates + lacking, _NO_DATE)
 
 
 def _either(first: Array, second: Array) -> Array:
@@ -110,7 +136,7 @@ def _refuse(texts: Texts, unreadable: Bools) -> None:
         ),
         _DAY_NUMBER: (
             "that are numbers and not dates",
-            "use --date-format excel for Excel's day numbers, and ':number' for years",
+            "use --date-format excel if they are Excel's day numbers",
         ),
     }
     for shape, (problem, fix) in causes.items():

@@ -8,16 +8,14 @@ from typing import Any, TypeVar
 
 import pandas as pd
 
-from fdrbench.arrays import Array
-from fdrbench.errors import InputError, raise_together
-from fdrbench.fields import Field, FieldsLike, parse_fields
-from fdrbench.inputs.columns import Tables, column_key, find_columns, names_in
-from fdrbench.inputs.ids import read_ids
-from fdrbench.inputs.measures import Measures, measure, unusable
-from fdrbench.inputs.read import Source, read_tables
-from fdrbench.inputs.reading import LABELS, Reading
-from fdrbench.inputs.truth import Truth, TruthLike, read_truth, truth_column
-from fdrbench.inputs.values import harmonise
+from fdrbench.arrays import Array, Bools, Ints
+from fdrbench.errors import InputError
+from fdrbench.fields import Field
+from fdrbench.inputs.dates import is_partial
+from fdrbench.inputs.given import Given
+from fdrbench.inputs.measures import Measures, measure
+from fdrbench.inputs.placeholders import Placeholders
+from fdrbench.inputs.reading import LABELS
 from fdrbench.stats.links import Links
 
 T = TypeVar("T")
@@ -36,6 +34,23 @@ class Files:
     ids: tuple[Array, Array] | None = None
     #: By field, how many values of A and of B could not be read, and so count as missing.
     unreadable: Mapping[str, Sequence[int]] = field(default_factory=dict)
+    #: A and B as the user has them. Without these, that is `a` and `b`.
+    originals: tuple[Given, Given] | None = None
+    #: Each record's person in A and in B, where the user has a key for that.
+    people: tuple[Ints | None, Ints | None] = (None, None)
+    #: The fields as the user wrote them, with their columns in each file.
+    written: tuple[Field, ...] = ()
+
+    def part(self, in_a: Bools, in_b: Bools) -> "Files":
+        """Some of the records, without their ids."""
+
+        def side(number: int, kept: Bools) -> tuple[pd.DataFrame, Given, Ints | None]:
+            typed, given, people = (self.a, self.b)[number], self.given[number], self.people[number]
+            given = replace(given, records=given.records[kept].reset_index(drop=True))
+            return typed[kept].reset_index(drop=True), given, None if people is None else pd.factorize(people[kept])[0]
+
+        (a, given_a, people_a), (b, given_b, people_b) = side(0, in_a), side(1, in_b)
+        return replace(self, a=a, b=b, ids=None, originals=(given_a, given_b), people=(people_a, people_b))
 
     def with_decoys_in(self, file: str) -> "Files":
         """The same files, with the decoys going to the "larger" or the "smaller" one."""
@@ -52,6 +67,19 @@ class Files:
     @property
     def large(self) -> pd.DataFrame:
         return self.orient(self.a, self.b)[1]
+
+    @property
+    def given(self) -> tuple[Given, Given]:
+        return self.originals or (Given(self.a, tuple(self.a)), Given(self.b, tuple(self.b)))
+
+    @cached_property
+    def placeholders(self) -> Placeholders:
+        return Placeholders.find(self.a, self.b)
+
+    @cached_property
+    def known(self) -> "Files":
+        """The same files, with their placeholders missing."""
+        return replace(self, a=self.placeholders.blanked(self.a), b=self.placeholders.blanked(self.b))
 
     @cached_property
     def measures(self) -> dict[str, tuple[Measures, Measures]]:
@@ -85,69 +113,24 @@ class Files:
                 "sha256": hashlib.sha256(hashes.to_numpy().tobytes()).hexdigest(),
                 "unique": float(1 - hashes.duplicated(keep=False).mean()),
             }
-            for hashes in (pd.util.hash_pandas_object(frame, index=False) for frame in (self.a, self.b))
+            for hashes in map(_hashes, (self.a, self.b))
         ]
 
     def _profile(self, side: int) -> dict[str, Any]:
+        records = (self.a, self.b)[side]
         return {
             each.name: {
                 "kind": each.kind,
                 **asdict(self.measures[each.name][side]),
                 "unreadable": self.unreadable.get(each.name, (0, 0))[side],
+                "partial": int(is_partial(records[each.name]).sum()),
+                "placeholders": int(self.placeholders.holders(records[each.name]).sum()),
             }
             for each in self.fields
         }
 
 
-def load_files(
-    a: Source, b: Source, fields: FieldsLike, truth: TruthLike = None, reading: Reading | None = None
-) -> tuple[Files, Truth | None]:
-    """Read and type the two files. Labels come back apart from them, so that no plugin can meet them."""
-    parsed, reading = parse_fields(fields), reading or Reading()
-    names = [*(each.name for each in parsed), *filter(None, (truth_column(truth), reading.ids))]
-    return type_files(read_tables(a, b, reading, names), parsed, truth, reading)
-
-
-def type_files(
-    tables: Tables, fields: Sequence[Field], truth: TruthLike, reading: Reading
-) -> tuple[Files, Truth | None]:
-    """`load_files`, on tables that are already read. A field with two names takes the one in A."""
-    problems = _misused_columns(tables, fields, truth_column(truth), reading)
-    typed = {}
-    for each in fields:
-        try:
-            values = harmonise(each.kind, find_columns(tables, each.name), reading)
-        except InputError as error:
-            problems.append(str(error))
-        else:
-            typed[replace(each, name=names_in(tables, each.name)[0])] = values
-    columns = {each.name: values.columns() for each, values in typed.items()}
-    a, b = (pd.DataFrame({name: pair[side] for name, pair in columns.items()}) for side in (0, 1))
-    files = Files(
-        a,
-        b,
-        tuple(typed),
-        ids=read_ids(tables, reading.ids) if reading.ids else None,
-        unreadable={each.name: values.unreadable for each, values in typed.items()},
-    )
-    problems += filter(None, (unusable(each, columns[each.name], files.measures[each.name]) for each in typed))
-    raise_together(problems)
-    return files, read_truth(truth, tables, reading)
-
-
-def _misused_columns(tables: Tables, fields: Sequence[Field], truth: str | None, reading: Reading) -> list[str]:
-    problems = []
-    pairs = [names_in(tables, each.name) for each in fields]
-    in_a = [a for a, _ in pairs]
-    problems += [
-        f"Column {a!r} of File A is in two fields; keep one." for a in dict.fromkeys(in_a) if in_a.count(a) > 1
-    ]
-    truths = names_in(tables, truth) if truth else ()
-    if any(column_key(name) == column_key(pair[side]) for side, name in enumerate(truths) for pair in pairs):
-        problems.append(f"The truth column {truth!r} is also a linking field; take it out of the fields.")
-    known = {column_key(name) for table in tables.values() for name in table.columns}
-    for code in reading.missing:
-        name, colon, _ = code.partition(":")
-        if colon and name.strip()[:1].isalpha() and column_key(name) not in known:
-            problems.append(f"The missing code {code!r} names no column in use; write it as column:code.")
-    return problems
+def _hashes(records: pd.DataFrame) -> pd.Series:
+    """Partial dates are hashed as missing, as they were in the first saved results and export keys."""
+    whole = {name: column.mask(is_partial(column)) for name, column in records.items() if column.dtype.kind == "M"}
+    return pd.util.hash_pandas_object(records.assign(**whole) if whole else records, index=False)

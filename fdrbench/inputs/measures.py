@@ -8,6 +8,7 @@ import pandas as pd
 
 from fdrbench.arrays import Ints
 from fdrbench.fields import Field
+from fdrbench.inputs.dates import is_partial
 from fdrbench.inputs.reading import LABELS
 
 
@@ -43,7 +44,7 @@ def unusable(field: Field, columns: Sequence[pd.Series], measures: Sequence[Meas
         meet = "never meet" if shared == 0 else f"meet in only {shared:.0%} of records"
         return (
             f"The values of field {field.name!r} {meet} across the files, as when one has M/F and the other 1/2; "
-            "recode one file to match the other, or leave the field out."
+            "recode one file to match the other, as in --recode sex:M=1,F=2, or leave the field out."
         )
     return None
 
@@ -71,7 +72,8 @@ def _coded_differently(field: Field, columns: Sequence[pd.Series], measures: Seq
     if shared == 0 and sorted(_shares(columns, r"\d+")) == [0, 1]:
         return True
     # Names, and values that seldom repeat, may fail to meet by chance or because the people differ.
-    names = field.kind == "name" or (distinct[0] > 50 and min(_shares(columns, r".*[A-Za-z]{3}.*")) > 0.5)
+    loose = field.kind in ("name", "text", "coordinates") or any(is_partial(column).any() for column in columns)
+    names = loose or (distinct[0] > 50 and min(_shares(columns, r".*[A-Za-z]{3}.*")) > 0.5)
     return not names and fewest >= 4 and min(side.repeated for side in measures) >= 0.9
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from fdrbench.fields import Field, FieldsLike
 from fdrbench.inputs.columns import column_keys
-from fdrbench.inputs.files import load_files, type_files
+from fdrbench.inputs.load import load_files, type_files
 from fdrbench.inputs.read import Source, read_tables
 from fdrbench.inputs.reading import Reading
 from fdrbench.inputs.suggest import suggest_fields
@@ -15,6 +15,12 @@ from fdrbench.inputs.truth import TruthLike, truth_column
 from fdrbench.wording import percent
 
 HEADINGS = ("field", "file", "missing", "distinct", "power (bits)", "shared")
+_THINGS = {"coordinates": "places"}
+_ODD_VALUES = {
+    "unreadable": "Values of {place} that are not {things} count as missing ({unreadable:,}).",
+    "partial": "Dates of {place} that lack a real day or month are compared as far as they go ({partial:,}).",
+    "placeholders": "Values of {place} look like placeholders, and fdrbench's linkers ignore them ({placeholders:,}).",
+}
 
 
 @dataclass(frozen=True, repr=False)
@@ -60,12 +66,15 @@ class Profile:
             "on these fields."
             for side, file in self.inputs.items()
         ]
-        unreadable = [
-            f"Values of {row.field!r} in File {row.file} that are not dates count as missing ({row.unreadable:,})."
-            for row in self.table.itertuples()
-            if row.unreadable
+        odd = [
+            sentence.format(
+                **row, place=f"{row['field']!r} in File {row['file']}", things=_THINGS.get(row["kind"], "dates")
+            )
+            for column, sentence in _ODD_VALUES.items()
+            for row in self.table.to_dict("records")
+            if row.get(column)
         ]
-        return [*sizes, *unreadable, *self.left_out.values()]
+        return [*sizes, *odd, *self.left_out.values()]
 
     def __repr__(self) -> str:
         return "\n".join([pd.DataFrame(self.rows(), columns=HEADINGS).to_string(index=False), *self.notes()])
@@ -86,6 +95,6 @@ def profile(
         return Profile(files.describe())
     reading = reading or Reading()
     tables = read_tables(a, b, reading)
-    skip = column_keys(filter(None, (truth_column(truth), reading.ids)))
+    skip = column_keys(filter(None, (truth_column(truth), reading.ids, reading.person)))
     suggested, left_out = suggest_fields(tables, reading, skip)
     return Profile(type_files(tables, suggested, truth, reading)[0].describe(), left_out)

@@ -13,6 +13,7 @@ from fdrbench.inputs import formats
 from fdrbench.inputs.columns import Tables, column_key, column_keys
 from fdrbench.inputs.delimited import read_delimited
 from fdrbench.inputs.formats import Unreadable
+from fdrbench.inputs.given import STORES_TYPES
 from fdrbench.inputs.reading import LABELS, Reading, both_sides
 from fdrbench.protection import protect
 
@@ -26,6 +27,7 @@ class ArrowTable(Protocol):
 Source: TypeAlias = pd.DataFrame | ArrowTable | str | os.PathLike[str]
 
 _FORMATS = "CSV, TSV, Parquet, Excel, Stata, SPSS or SAS"
+_PARQUET = (".parquet", ".pq")
 _OTHER_FORMATS = (".rds", ".rda", ".rdata", ".json", ".jsonl", ".feather", ".dbf", ".pkl", ".pdf", ".docx")
 
 
@@ -55,6 +57,8 @@ def read_table(
         formats.check_size(len(table))
         if table.columns.empty or (table.empty and not bare):
             raise Unreadable("has no records; check that the export finished")
+        if path is not None:
+            table.attrs[STORES_TYPES] = path.suffix.lower() in (*_PARQUET, *formats.PACKAGES)
     except Unreadable as problem:
         raise InputError(f"{label}{f' ({path})' if path else ''} {problem}.") from None
     return table
@@ -76,7 +80,7 @@ def _read_file(path: Path, reading: Reading, wanted: set[str]) -> pd.DataFrame:
         raise Unreadable(f"is in a format that fdrbench does not read; export it as {_FORMATS}")
     protect(path)
     try:
-        if ending in (".parquet", ".pq"):
+        if ending in _PARQUET:
             return formats.read_parquet(path, wanted)
         if ending in formats.WORKBOOKS:
             return formats.read_workbook(path, reading.sheet, wanted)

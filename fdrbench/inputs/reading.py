@@ -28,8 +28,27 @@ class Reading(pydantic.BaseModel, extra="forbid", frozen=True, coerce_numbers_to
     decimal: str | None = None
     #: The column of record ids that the links should carry.
     ids: str | None = None
+    #: The column that is the same for all of one person's records within a file.
+    person: str | None = None
+    #: By column, the new code for each old one, as in {"sex": {"M": 1, "F": 2}} or "sex:M=1,F=2".
+    recode: dict[str, dict[str, str]] = {}
     #: A table of true pairs covers only some records. Pairs of two other records are then not scored.
     partial_labels: bool = False
+
+    @classmethod
+    def of(cls, reading: "Reading | None", person: str | None) -> "Reading":
+        """The options of a function that also takes `person` as an argument of its own."""
+        return (reading or cls()).model_copy(update={"person": person} if person else {})
+
+    def for_ids(self) -> "Reading":
+        """With only the missing codes that name a column: 99 may be missing in every field, and still somebody's id."""
+        return self.model_copy(update={"missing": [code for code in self.missing if ":" in code]})
+
+    def for_column(self, name: str) -> "Reading":
+        """The options for reading one column alone."""
+        names = {part.casefold() + ending for part in both_sides(name) for ending in ("", "_a", "_b")}
+        recode = {column: codes for column, codes in self.recode.items() if column.casefold() in names}
+        return self.model_copy(update={"ids": None, "person": None, "recode": recode})
 
     def per_file(self) -> tuple["Reading", "Reading"]:
         """The options for A, and those for B."""
@@ -41,6 +60,20 @@ class Reading(pydantic.BaseModel, extra="forbid", frozen=True, coerce_numbers_to
     @classmethod
     def _split(cls, codes: object) -> object:
         return codes.split(",") if isinstance(codes, str) else codes
+
+    @pydantic.field_validator("recode", mode="before")
+    @classmethod
+    def _split_recodings(cls, given: object) -> object:
+        texts = [given] if isinstance(given, str) else given
+        if not isinstance(texts, list | tuple):
+            return given
+        recode: dict[str, dict[str, str]] = {}
+        for name, _, changes in (str(text).partition(":") for text in texts):
+            for old, equals, new in (change.partition("=") for change in changes.split(",")):
+                if not equals:
+                    raise InputError(f"The recoding of {name!r} needs a column and codes; write it as sex:M=1,F=2.")
+                recode.setdefault(name.strip(), {})[old.strip()] = new.strip()
+        return recode
 
     @pydantic.model_validator(mode="after")
     def _check(self) -> "Reading":

@@ -8,7 +8,7 @@ from fdrbench.errors import InputError
 from fdrbench.fields import Field, Kind
 from fdrbench.inputs.columns import Tables, column_key, find_columns
 from fdrbench.inputs.dates import looks_like_dates
-from fdrbench.inputs.files import type_files
+from fdrbench.inputs.load import type_files
 from fdrbench.inputs.numbers import has_codes, looks_numeric
 from fdrbench.inputs.reading import Reading
 from fdrbench.inputs.texts import Texts
@@ -16,6 +16,8 @@ from fdrbench.inputs.texts import Texts
 _NAME_HEADING = re.compile("name|naam|nom|apellido")
 _NUMBER_HEADING = re.compile(r"(^|[\W_])(age|year|yob|weight|height)($|[\W_])")
 _ID_HEADING = re.compile(r"(^|[\W_])id($|[\W_])")
+_POSTCODE_HEADING = re.compile(r"post(al)?[\W_]?code|(^|[\W_])(zip|pc)($|[\W_]|code)")
+_IDENTIFIER_HEADING = re.compile(r"(^|[\W_])(nhs|ssn|nino|curp|bsn|cpr|soc[\W_]sec)")
 _MOST_CATEGORIES = 100
 
 
@@ -39,7 +41,7 @@ def _suggest(name: str, tables: Tables, reading: Reading) -> Field:
     if "," in name:
         raise InputError(f"Column {name!r} has a comma in its name, which --fields would split; rename it.")
     field = Field(name, _kind(name, find_columns(tables, name)))
-    files, _ = type_files(tables, [field], None, reading.model_copy(update={"ids": None}))
+    files, _ = type_files(tables, [field], None, reading.for_column(name))
     measures = files.measures[name]
     if max(side.distinct for side in measures) == 1:
         raise InputError(f"Column {name!r} has one value, so it tells no records apart.")
@@ -52,12 +54,21 @@ def _suggest(name: str, tables: Tables, reading: Reading) -> Field:
 
 def _kind(name: str, columns: dict[str, pd.Series]) -> Kind:
     texts = [Texts.of(column, label).sample.tidied() for label, column in columns.items()]
+    if _POSTCODE_HEADING.search(column_key(name)):
+        return "postcode"
+    if _IDENTIFIER_HEADING.search(column_key(name)):
+        return "identifier"
     if any(looks_like_dates(each, packed=True) for each in texts):
         return "date"
     if all(map(looks_numeric, texts)):
         fractions = any(each.share(each.matching(r"-?\d*[.,]\d*[1-9]")) > 0.5 for each in texts)
         quantity = fractions or _NUMBER_HEADING.search(column_key(name))
         return "number" if quantity and not any(map(has_codes, texts)) else "exact"
+    if (
+        all(each.share(each.matching(r"(\S+ ){4}.*")) > 0.5 for each in texts)
+        and len(texts[0].values) > _MOST_CATEGORIES
+    ):
+        return "text"
     words = all(each.share(each.matching(r"[\pL\pM .'-]+")) > 0.9 for each in texts)
     many = max(len(each.values) for each in texts) > _MOST_CATEGORIES
     return "name" if words and (many or _NAME_HEADING.search(column_key(name))) else "exact"

@@ -41,13 +41,15 @@ class Texts:
     @classmethod
     def of(cls, column: pd.Series, label: str = "") -> "Texts":
         place = f"Column {column.name!r} of {label}"
+        if holds_lists(column):
+            column = column.map(lambda items: " ".join(map(_as_text, items)), na_action="ignore")
         try:
             codes, distinct = pd.factorize(column)
             written = pd.api.types.infer_dtype(distinct) == "string"
             plain = written or distinct.dtype.kind in "iu"
             values = pa.array(distinct if plain else list(map(_as_text, np.asarray(distinct, _scalars(distinct)))))
         except (TypeError, UnicodeError, pa.ArrowException):
-            raise InputError(f"{place} holds lists, bytes or other objects; give it text, numbers or dates.") from None
+            raise InputError(f"{place} holds bytes or other objects; give it text, numbers, dates or lists.") from None
         values = pa.chunked_array([values] if isinstance(values, pa.Array) else values).cast(pa.large_string())
         values = pa.concat_arrays([*values.chunks, pa.array([""], pa.large_string())])
         texts = cls(place, pc.ascii_trim_whitespace(values), np.where(codes < 0, len(distinct), codes), written)
@@ -71,6 +73,10 @@ class Texts:
         present = self.codes[self.counts[self.codes] > 0]
         codes, used = pd.factorize(present[:: max(1, len(present) // _SAMPLE)])
         return replace(self, values=self.values.take(used), codes=codes)
+
+    @property
+    def by_record(self) -> pa.Array:
+        return self.values.take(self.codes)
 
     @property
     def known(self) -> "Texts":
@@ -106,6 +112,12 @@ class Texts:
         records = np.flatnonzero(chosen[self.codes])
         many = f"{len(records):,} values" if len(records) > 1 else "a value"
         raise InputError(f"{self.place} has {many} {problem}, first in record {records[0] + 1:,}; {fix}.")
+
+
+def holds_lists(column: pd.Series) -> bool:
+    """Whether every value of a column is a list, as of tokens or of phonetic codes."""
+    listed = (isinstance(value, list | tuple | np.ndarray) for value in column if pd.isna(value) is not True)
+    return next(listed, False) and all(listed)
 
 
 def as_mask(flags: pa.Array) -> Bools:

@@ -9,14 +9,20 @@ import pandas as pd
 
 from fdrbench.arrays import Bools, Ints
 from fdrbench.errors import InputError
-from fdrbench.inputs.columns import Tables, column_key, find_column, find_columns
+from fdrbench.inputs.columns import Tables, find_column, find_columns, has_column
+from fdrbench.inputs.pairs import pair_rows
 from fdrbench.inputs.read import Source, read_table
 from fdrbench.inputs.reading import Reading
+from fdrbench.inputs.texts import NOT_AVAILABLE, Texts
 from fdrbench.inputs.values import harmonise
 
 TruthLike: TypeAlias = Source | None
 
 _PAIRS = "The table of true pairs"
+_DECISIONS = ("match", "is_match", "decision", "label", "clerical_match_score")
+_YES, _NO = r"1(\.0*)?|t|true|y|yes|match", r"0(\.0*)?|f|false|n|no|non?[- ]?match"
+_UNDECIDED = rf"|\?|unsure|{NOT_AVAILABLE}"
+_FEWEST_REPEATED = 3
 
 
 @dataclass(frozen=True)
@@ -27,6 +33,8 @@ class Truth:
     b_row: Ints
     a_labelled: Bools
     b_labelled: Bools
+    #: The keys of the pairs that reviewers decided, if the labels are theirs. No other pair is then scored.
+    reviewed: Ints | None = None
 
     def __len__(self) -> int:
         return len(self.a_row)
@@ -38,12 +46,27 @@ class Truth:
         a[self.a_row] = b[self.b_row] = True
         return a, b
 
+    def part(self, in_a: Bools, in_b: Bools) -> "Truth":
+        """The labels of some of the records."""
+
+        def inside(keys: Ints) -> tuple[Ints, Ints]:
+            a_row, b_row = keys >> 32, keys & 0xFFFFFFFF
+            kept = in_a[a_row] & in_b[b_row]
+            return (np.cumsum(in_a) - 1)[a_row[kept]], (np.cumsum(in_b) - 1)[b_row[kept]]
+
+        reviewed = None if self.reviewed is None else _pair_keys(*inside(self.reviewed))
+        return Truth(
+            *inside(_pair_keys(self.a_row, self.b_row)), self.a_labelled[in_a], self.b_labelled[in_b], reviewed
+        )
+
     def holds(self, a_row: Ints, b_row: Ints) -> Bools:
         """Whether each of these pairs is true."""
         return pd.Index(_pair_keys(a_row, b_row)).isin(_pair_keys(self.a_row, self.b_row))
 
     def decides(self, a_row: Ints, b_row: Ints) -> Bools:
         """Whether each pair's status is known: both records have labels, or one has a known partner."""
+        if self.reviewed is not None:
+            return pd.Index(_pair_keys(a_row, b_row)).isin(self.reviewed)
         a_paired, b_paired = self.paired
         return (self.a_labelled[a_row] & self.b_labelled[b_row]) | a_paired[a_row] | b_paired[b_row]
 
@@ -66,14 +89,13 @@ def read_truth(truth: TruthLike, tables: Tables, reading: Reading) -> Truth | No
 
 
 def _from_ids(name: str, tables: Tables, reading: Reading) -> Truth:
-    # A code such as 99 that is missing in every field is still somebody's id.
-    own_codes = reading.model_copy(update={"missing": [code for code in reading.missing if ":" in code]})
-    a, b = harmonise("exact", find_columns(tables, name), own_codes).present_codes()
+    a, b = harmonise("exact", find_columns(tables, name), reading.for_ids()).present_codes()
     in_a, in_b = (np.bincount(codes + 1, minlength=max(a.max(), b.max()) + 2)[1:] for codes in (a, b))
-    # One person may have several records in one file. In both, a repeated id is more likely a placeholder.
-    if repeated := np.count_nonzero((in_a > 1) & (in_b > 1)):
+    # Where people have several records in both files, many do. An id that stands out is more likely a placeholder.
+    repeated = (in_a * in_b)[(in_a > 1) & (in_b > 1)]
+    if len(repeated) and (len(repeated) < _FEWEST_REPEATED or 2 * repeated.max() > repeated.sum()):
         raise InputError(
-            f"Truth column {name!r} has ids that are repeated in both files ({repeated:,} of them), so the labels "
+            f"Truth column {name!r} has ids that are repeated in both files, far more than the rest, so the labels "
             "are ambiguous; name placeholder ids with --missing column:code, or give a table of true pairs."
         )
     left, right = (pd.DataFrame({"id": codes})[codes >= 0] for codes in (a, b))
@@ -82,40 +104,26 @@ def _from_ids(name: str, tables: Tables, reading: Reading) -> Truth:
 
 
 def _from_pairs(pairs: pd.DataFrame, tables: Tables, reading: Reading) -> Truth:
-    by_id = "a_id" in map(column_key, pairs.columns) and "a_row" not in map(column_key, pairs.columns)
-    if by_id and not reading.ids:
-        raise InputError(f"{_PAIRS} holds record ids; name their column in the two files with --ids.")
-    ids = find_columns(tables, reading.ids) if by_id and reading.ids else None
-    rows = [
-        _rows_of_ids(find_column(pairs, f"{side}_id", _PAIRS), ids[label], label)
-        if ids
-        else _positions(find_column(pairs, f"{side}_row", _PAIRS), len(table), label)
-        for side, (label, table) in zip("ab", tables.items(), strict=True)
-    ]
-    distinct = pd.DataFrame(np.transpose(rows)).drop_duplicates()
-    labelled = (np.full(len(table), not reading.partial_labels) for table in tables.values())
-    return Truth(distinct[0].to_numpy(), distinct[1].to_numpy(), *labelled)
+    rows = pd.DataFrame(np.transpose(pair_rows(pairs, _PAIRS, tables, reading)))
+    reviewed, column = None, next((name for name in _DECISIONS if has_column(pairs, name)), None)
+    if column:
+        accepted, rejected = _decisions(Texts.of(find_column(pairs, column, _PAIRS), _PAIRS.lower()))
+        keys = _pair_keys(rows[0].to_numpy(), rows[1].to_numpy())
+        if disputed := len(np.intersect1d(keys[accepted], keys[rejected])):
+            raise InputError(f"{_PAIRS} both accepts and rejects {disputed:,} pairs; give each one decision.")
+        # A list of matches alone is a table of true pairs like any other.
+        rows, reviewed = rows[accepted], None if accepted.all() else keys[accepted | rejected]
+    distinct = rows.drop_duplicates()
+    labelled = (np.full(len(table), not reading.partial_labels and reviewed is None) for table in tables.values())
+    return Truth(distinct[0].to_numpy(), distinct[1].to_numpy(), next(labelled), next(labelled), reviewed)
 
 
-def _positions(column: pd.Series, records: int, label: str) -> Ints:
-    rows = pd.to_numeric(column, errors="coerce").to_numpy(np.float64, na_value=np.nan)
-    if not ((rows >= 0) & (rows < records) & (rows == np.floor(rows))).all():
-        raise InputError(
-            f"Column {column.name!r} of the true pairs must hold row positions in {label}, from 0 to {records - 1:,}."
-        )
-    return rows.astype(np.int64)
-
-
-def _rows_of_ids(wanted: pd.Series, ids: pd.Series, label: str) -> Ints:
-    asked, held = harmonise("exact", {"the true pairs": wanted, label: ids}, Reading()).present_codes()
-    rows = pd.Series(np.arange(len(held)), held)[held >= 0]
-    found = rows[~rows.index.duplicated(keep=False)].reindex(asked)
-    if found.hasnans:
-        raise InputError(
-            f"{found.isna().sum():,} ids in column {wanted.name!r} of the true pairs name no single record of "
-            f"{label}; remove those pairs, or make the ids unique."
-        )
-    return found.to_numpy(np.int64)
+def _decisions(texts: Texts) -> tuple[Bools, Bools]:
+    """Which pairs were accepted, and which rejected."""
+    yes, no, undecided = map(texts.matching, (_YES, _NO, _UNDECIDED))
+    if (other := ~(yes | no | undecided)).any():
+        texts.refuse(other, "that cannot be read as a decision", "write 1 for a match and 0 for none, or leave a blank")
+    return yes[texts.codes], no[texts.codes]
 
 
 def _pair_keys(a_row: Ints, b_row: Ints) -> Ints:

@@ -8,11 +8,12 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from fdrbench.arrays import Array, Ints, first_rows
+from fdrbench.arrays import Array, Bools, Ints, first_rows
 from fdrbench.fields import Kind
 from fdrbench.inputs import numbers
 from fdrbench.inputs.columns import column_key
-from fdrbench.inputs.dates import as_dates, looks_like_dates
+from fdrbench.inputs.coordinates import as_places
+from fdrbench.inputs.dates import as_dates, is_partial, looks_like_dates
 from fdrbench.inputs.formats import VALUE_LABELS
 from fdrbench.inputs.reading import Reading
 from fdrbench.inputs.texts import Texts, as_mask
@@ -25,14 +26,22 @@ class Typed:
     #: Of type int64, float64, timestamp[s] or text. Missing is null.
     values: pa.Array
     codes: list[Ints]
-    #: How many values in each file were no dates, and so count as missing.
-    unreadable: Sequence[int] = (0, 0)
+    #: In each file, the records whose values were no dates or no places, and so count as missing.
+    unreadable: Sequence[Ints] = (np.empty(0, np.int64),) * 2
+    #: Whether the values were read as numbers, codes or dates, and none of them lost anything by that.
+    converted: bool = False
 
     @classmethod
-    def of(cls, values: Sequence[Array], columns: Sequence[Texts], unreadable: Sequence[int] = (0, 0)) -> "Typed":
+    def of(cls, values: Sequence[Array], columns: Sequence[Texts]) -> "Typed":
         """From the value of each text of each column."""
         joined = pc.dictionary_encode(pa.array(np.concatenate(values), from_pandas=True), null_encoding="encode")
-        return cls(joined.dictionary, _record_codes(joined.indices.to_numpy(), columns), unreadable)
+        return cls(joined.dictionary, _record_codes(joined.indices.to_numpy(), columns), converted=True)
+
+    @classmethod
+    def of_readable(cls, read: Sequence[tuple[Array, Bools]], columns: Sequence[Texts]) -> "Typed":
+        """From each column's values, and which of its texts could not be read."""
+        unreadable = [np.flatnonzero(unread[texts.codes]) for (_, unread), texts in zip(read, columns, strict=True)]
+        return replace(cls.of([values for values, _ in read], columns), unreadable=unreadable, converted=False)
 
     def columns(self) -> list[pd.Series]:
         """The files' columns, of one dtype: int64, float64, datetime64[s], or text with None."""
@@ -47,13 +56,19 @@ class Typed:
 
 def harmonise(kind: Kind, columns: Mapping[str, pd.Series], reading: Reading) -> Typed:
     """Type one field, given its column of each file by the file's label. One file will do."""
-    missing = _missing_codes(reading, list(columns.values()))
+    missing = missing_codes(reading, list(columns.values()))
     stored = [Texts.of(column, label).tidied().without(missing) for label, column in columns.items()]
     texts = [each.without(missing) for each in _with_labels(kind, stored, list(columns.values()))]
     options = list(zip(texts, reading.per_file(), strict=False))
     if kind == "date" or (kind == "exact" and any(map(looks_like_dates, texts))):
-        dates, unreadable = zip(*(as_dates(each, own.date_format, missing) for each, own in options), strict=True)
-        return Typed.of(dates, texts, unreadable)
+        dates = Typed.of_readable([as_dates(each, own.date_format, missing) for each, own in options], texts)
+        return replace(
+            dates, converted=not (any(map(len, dates.unreadable)) or is_partial(dates.values.to_pandas()).any())
+        )
+    if kind == "coordinates":
+        return Typed.of_readable(list(map(as_places, texts)), texts)
+    if kind in ("identifier", "postcode"):
+        return _codes(texts)
     if kind == "number" or (kind == "exact" and any(map(numbers.looks_numeric, texts))):
         if kind == "exact" and all(map(numbers.has_decimal_codes, texts)):
             return _one_spelling([each.known for each in texts])
@@ -66,7 +81,7 @@ def harmonise(kind: Kind, columns: Mapping[str, pd.Series], reading: Reading) ->
     return _one_spelling(texts)
 
 
-def _missing_codes(reading: Reading, columns: list[pd.Series]) -> list[str]:
+def missing_codes(reading: Reading, columns: list[pd.Series]) -> list[str]:
     """The codes for every field, and those written as "column:code" for this one."""
     names = {column_key(column.name) for column in columns}
     split = [(code, *code.partition(":")) for code in reading.missing]
@@ -76,7 +91,7 @@ def _missing_codes(reading: Reading, columns: list[pd.Series]) -> list[str]:
 def _with_labels(kind: Kind, texts: list[Texts], columns: list[pd.Series]) -> list[Texts]:
     """Put Stata's and SPSS's value labels in place of their codes, where the codes differ between the files."""
     labels = [column.attrs.get(VALUE_LABELS, {}).get(column.name, {}) for column in columns]
-    if kind in ("number", "date") or not any(labels):
+    if kind not in ("exact", "name", "text") or not any(labels):
         return texts
     shown, code_of = [], []
     for each, own in zip(texts, labels, strict=True):
@@ -101,7 +116,20 @@ def _numeric_codes(texts: list[Texts]) -> Typed:
         numbers.check_digits(each)
     if not any(numbers.has_codes(each) or numbers.not_numbers(each).any() for each in texts):
         return Typed.of(numbers.as_numbers(texts), texts)
-    return _one_spelling(list(map(numbers.with_zeros_restored, texts, texts[::-1])))
+    return replace(_one_spelling(list(map(numbers.with_zeros_restored, texts, texts[::-1]))), converted=True)
+
+
+def _codes(texts: list[Texts]) -> Typed:
+    """Identifiers and postcodes, in capitals and without the spaces, dashes, dots and slashes that group them."""
+    for each in texts:
+        numbers.check_digits(each)
+    # A column of whole numbers with gaps is often saved with ".0".
+    known = [each.known for each in texts]
+    whole = [each.rewritten(each.matching(r"\d+\.0"), pc.utf8_slice_codeunits(each.values, 0, -2)) for each in known]
+    bare = [
+        replace(each, values=pc.replace_substring_regex(pc.utf8_upper(each.values), "[-./ ]", "")) for each in whole
+    ]
+    return _one_spelling(list(map(numbers.with_zeros_restored, bare, bare[::-1])))
 
 
 def _one_spelling(texts: list[Texts]) -> Typed:

@@ -18,9 +18,10 @@ from fdrbench.matching.levels import (
     LEVEL_NAMES,
     LEVELS,
     MISSING,
+    SPELT,
     fold,
-    name_levels,
     rough_levels,
+    share_compatible,
 )
 from fdrbench.matching.limit import refuse_past_limit
 from fdrbench.matching.memory import Memory
@@ -131,7 +132,7 @@ class Comparer:
             levels,
             pattern_keys,
             tuple(map(len, self.vocabularies)),
-            self._chance,
+            self._chance_against(rows),
             self.parents,
         )
 
@@ -153,12 +154,13 @@ class Comparer:
         levels = self._rough_levels(small_row, codes, row)
 
         def look_closer(task: int) -> None:
-            k = self._names[task]
+            k = spelt[task]
             pairs = np.flatnonzero(levels[:, k] == ALIKE)
             left, right = self.rows.codes[small_row[pairs], k], codes[row[pairs], k]
-            levels[pairs, k] = self.vocabularies[k].grade(left, right, name_levels)
+            levels[pairs, k] = self.vocabularies[k].grade(left, right)
 
-        in_threads(look_closer, len(self._names))
+        spelt = [k for k, field in enumerate(self.fields) if field.kind in SPELT]
+        in_threads(look_closer, len(spelt))
         return leave_out_implied(levels, self.parents)
 
     @cached_property
@@ -176,6 +178,11 @@ class Comparer:
             small_row, row = Blocker(self.vocabularies, self.rows.codes, codes).pairs(rules)
         else:
             small_row, row = self._index.search(codes, keys, self._traits(codes))
+            for k, vocabulary in enumerate(self.vocabularies):
+                if vocabulary.kind == "text":
+                    indexed, query = vocabulary.words.nearest(self.rows.codes[:, k], codes[:, k])
+                    pairs = np.unique(np.append(row << 32 | small_row, query.astype(np.int64) << 32 | indexed))
+                    small_row, row = (pairs & 0xFFFFFFFF).astype(np.int32), pairs >> 32
         levels = self.levels(small_row, codes, row)
         starts = np.append(0, np.cumsum(np.bincount(row, minlength=len(codes))))
         pattern_keys = np.concatenate(in_chunks(lambda part: row_keys(levels[part]), len(levels)))
@@ -204,6 +211,16 @@ class Comparer:
     @cached_property
     def _index(self) -> NeighbourIndex:
         return NeighbourIndex(self.rows, self._small_traits, self.vocabularies, self._kinds, self._reach, self.parents)
+
+    def _chance_against(self, large: Rows) -> Floats:
+        """The chance rates, with that of agreeing as far as two dates go. Only `large` may have partial dates."""
+        chance = self._chance.copy()
+        for k, vocabulary in enumerate(self.vocabularies):
+            if vocabulary.kind == "date":
+                counts = (rows.value_counts(k, len(vocabulary))[1:] for rows in (self.rows, large))
+                chance[k, ALIKE] = share_compatible(vocabulary.traits[1:], *counts)
+                chance[k] /= chance[k].sum()
+        return chance
 
     @cached_property
     def _chance(self) -> Floats:

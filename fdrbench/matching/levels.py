@@ -9,22 +9,37 @@ from numba.extending import intrinsic
 from rapidfuzz import distance, process
 
 from fdrbench.arrays import Array, Ints, kernel
-from fdrbench.fields import KINDS, Kind
+from fdrbench.fields import KINDS, NO_DAY, NO_MONTH, Kind
 
 MISSING, EQUAL, DIFFERENT, CLOSE, NEAR, ALIKE = range(6)
-LEVELS = 6
+#: Free text and places have eight grades, from CLOSE on. These are the least cosine, and the most metres, of each.
+COSINES = (0.9, 0.75, 0.62, 0.5, 0.4, 0.3, 0.22, 0.15)
+_METRES = (10, 30, 100, 300, 1000, 3000, 10_000, 30_000)
+LEVELS = CLOSE + len(COSINES)
 
 #: The levels that each kind can take, from the strongest agreement to none.
 LEVEL_NAMES: dict[Kind, dict[int, str]] = {
     "exact": {EQUAL: "equal", DIFFERENT: "different"},
     "name": {EQUAL: "equal", CLOSE: "one edit", NEAR: "70% similar", ALIKE: "alike", DIFFERENT: "different"},
     "number": {EQUAL: "equal", CLOSE: "one step apart", NEAR: "near", DIFFERENT: "different"},
-    "date": {EQUAL: "equal", CLOSE: "one slip", NEAR: "near", DIFFERENT: "different"},
+    "date": {EQUAL: "equal", CLOSE: "one slip", NEAR: "near", ALIKE: "equal as far as known", DIFFERENT: "different"},
+    "identifier": {EQUAL: "equal", CLOSE: "one edit", NEAR: "two edits", DIFFERENT: "different"},
+    "postcode": {EQUAL: "equal", CLOSE: "one edit", NEAR: "same first half", DIFFERENT: "different"},
+    "text": {EQUAL: "equal"}
+    | {CLOSE + n: f"{x:.0%} similar" for n, x in enumerate(COSINES)}
+    | {DIFFERENT: "different"},
+    "coordinates": {EQUAL: "equal"}
+    | {CLOSE + n: f"within {x:,} m" for n, x in enumerate(_METRES)}
+    | {DIFFERENT: "far"},
 }
+#: The kinds whose unequal values need a closer look at their texts.
+SPELT: tuple[Kind, ...] = ("name", "identifier", "postcode", "text")
 
-_NAME, _NUMBER, _DATE = (KINDS.index(kind) for kind in ("name", "number", "date"))
+_NUMBER, _DATE, _TEXT, _PLACE = (KINDS.index(kind) for kind in ("number", "date", "text", "coordinates"))
 _LATIN_ACCENTS = dict.fromkeys(range(0x300, 0x370))
 _DIGITS = 10**8
+# A place's trait counts hundred-thousandths of a degree, each of which is this long on a meridian.
+_PER_DEGREE, _STEP_METRES = 100_000, 1.112
 
 
 def fold(name: str) -> str:
@@ -43,10 +58,35 @@ def name_traits(texts: Array) -> Ints:
 
 
 def date_traits(values: pd.Index) -> Ints:
-    """Each date's day number and its digits, packed in one integer."""
+    """Each date's day number and its digits, packed in one integer. An unknown month or day is 00."""
     dates = pd.DatetimeIndex(values)
     days = dates.to_numpy("datetime64[D]").astype(np.int64)
-    return days * _DIGITS + (dates.year * 10_000 + dates.month * 100 + dates.day).to_numpy(np.int64)
+    month, day = dates.month * (dates.second < NO_MONTH), dates.day * (dates.second < NO_DAY)
+    return days * _DIGITS + (dates.year * 10_000 + month * 100 + day).to_numpy(np.int64)
+
+
+def share_compatible(traits: Ints, left: Array, right: Array) -> float:
+    """The share of pairs whose unequal dates agree as far as they go, from how many records of each file hold each."""
+    digits, pairs = traits % _DIGITS, 0.0
+    for size in (100, 10_000):
+        period = digits // size
+        named = (digits % size == 0) & ((size > 100) | (period % 100 > 0))
+        for one, other in ((left, right), (right, left)):
+            pairs += one[named] @ (np.bincount(period, other)[period[named]] - other[named])
+    return pairs / max(left.sum() * right.sum(), 1)
+
+
+def place_traits(texts: Array) -> Ints:
+    """Each place's latitude and longitude, counted from the south and the west, and packed in one integer."""
+    degrees = np.array(" ".join(texts).split(), float).reshape(-1, 2)
+    north, east = np.rint((degrees + np.array([90, 180])) * _PER_DEGREE).astype(np.int64).T
+    return north << 32 | east
+
+
+def place_order(traits: Ints) -> Ints:
+    """Positions on a Z-order curve, which keeps most neighbours together."""
+    bits = np.arange(26)[:, None]
+    return ((traits >> (32 + bits) & 1) << (2 * bits + 1) | (traits >> bits & 1) << (2 * bits)).sum(axis=0)
 
 
 @intrinsic  # type: ignore[untyped-decorator]
@@ -59,6 +99,9 @@ def _date_level(left: int, right: int) -> int:
     days = abs(left // _DIGITS - right // _DIGITS)
     left, right = left % _DIGITS, right % _DIGITS
     same_year = left // 10_000 == right // 10_000
+    if left % 100 == 0 or right % 100 == 0:
+        months = left // 100 % 100, right // 100 % 100
+        return ALIKE if same_year and (min(months) == 0 or months[0] == months[1]) else DIFFERENT
     parts = same_year + (left // 100 % 100 == right // 100 % 100) + (left % 100 == right % 100)
     swapped = same_year and left % 100 == right // 100 % 100 and right % 100 == left // 100 % 100
     if days <= 1 or swapped:
@@ -73,15 +116,33 @@ def _date_level(left: int, right: int) -> int:
 
 
 @kernel
+def _place_level(left: int, right: int) -> int:
+    north, east = abs((left >> 32) - (right >> 32)), abs((left & 0xFFFFFFFF) - (right & 0xFFFFFFFF))
+    if north * _STEP_METRES > _METRES[-1]:
+        return DIFFERENT
+    narrowing = np.sin(np.radians(((left >> 32) + (right >> 32)) / 2 / _PER_DEGREE))
+    metres = _STEP_METRES * np.hypot(north, min(east, 360 * _PER_DEGREE - east) * narrowing)
+    for grade, most in enumerate(_METRES):
+        if metres <= most:
+            return CLOSE + grade
+    return DIFFERENT
+
+
+@kernel
 def unequal_level(kind: int, left: int, right: int, reach: int) -> int:
-    """The level of two unequal values, from their traits. For names, ALIKE only means worth a closer look."""
-    if kind == _NAME:
-        shared = bits_set(left & right)
-        return ALIKE if 5 * shared >= 2 * min(bits_set(left), bits_set(right)) else DIFFERENT
+    """The level of two unequal values, from their traits. For `SPELT` kinds, ALIKE only means worth a closer look."""
+    if kind == 0:
+        return DIFFERENT
     if kind == _NUMBER:
         gap = abs(left - right)
         return CLOSE if gap <= 1 else NEAR if gap <= reach else DIFFERENT
-    return _date_level(left, right) if kind == _DATE else DIFFERENT
+    if kind == _DATE:
+        return _date_level(left, right)
+    if kind == _PLACE:
+        return _place_level(left, right)
+    shared = bits_set(left & right)
+    least = 5 if kind == _TEXT else 2 * min(bits_set(left), bits_set(right))
+    return ALIKE if 5 * shared >= least else DIFFERENT
 
 
 @kernel
@@ -110,3 +171,16 @@ def name_levels(left: Array, right: Array, longest: Ints) -> Array:
     similarity = process.cpdist(left[rest], right[rest], scorer=distance.JaroWinkler.similarity)
     levels[rest[similarity >= 0.8]] = ALIKE
     return levels
+
+
+def identifier_levels(left: Array, right: Array, longest: Ints) -> Array:
+    """The levels of pairs of unequal identifiers. Two neighbours in each other's place are one edit."""
+    edits = process.cpdist(left, right, scorer=distance.OSA.distance, dtype=np.int32)
+    return np.select([4 * edits > longest, edits <= 1, edits == 2], [DIFFERENT, CLOSE, NEAR], DIFFERENT)
+
+
+def postcode_levels(left: Array, right: Array, longest: Ints) -> Array:
+    """The levels of pairs of unequal postcodes, whose first characters name the wider area."""
+    edits = process.cpdist(left, right, scorer=distance.OSA.distance, dtype=np.int32)
+    shared = process.cpdist(left, right, scorer=distance.Prefix.similarity, dtype=np.int32)
+    return np.select([edits <= 1, 2 * shared >= longest], [CLOSE, NEAR], DIFFERENT)

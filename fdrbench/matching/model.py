@@ -12,6 +12,8 @@ from fdrbench.matching.counts import level_totals, pattern_counts
 from fdrbench.matching.levels import CLOSE, DIFFERENT, EQUAL, LEVEL_NAMES, LEVELS, MISSING
 
 _START_EQUAL = 0.85
+# Equal pairs for each record of the smaller file. With fewer, most matches cannot be equal.
+_SELDOM_EQUAL = 0.25
 # Imaginary matches at the starting values. They keep tiny files from fitting an m of exactly 0 or 1.
 PRIOR_MATCHES = 4.0
 _MOST_EXCESS = 1.02
@@ -76,7 +78,7 @@ def fit_counts(
     """Fit m, u and the number of matches. Pairs that are in `totals` but not in `counts` are non-matches."""
     pairs, most = float(sizes[0] * sizes[1]), float(min(sizes))
     for restrained in (False, True):
-        prior = starting_m(fields) * (_RESTRAINT * most if restrained else PRIOR_MATCHES)
+        prior = starting_m(fields, totals, most) * (_RESTRAINT * most if restrained else PRIOR_MATCHES)
         m, u, matches, iterations = _expectation_maximisation(patterns, counts, totals, prior, pairs, most)
         # Too many matches means that EM has fitted dependence between fields, such as age and education.
         if matches <= _MOST_EXCESS * most:
@@ -84,12 +86,15 @@ def fit_counts(
     return Model(fields, m, u, min(matches, most), pairs, iterations, iterations < _MOST_ITERATIONS, restrained)
 
 
-def starting_m(fields: tuple[Field, ...]) -> Floats:
+def starting_m(fields: tuple[Field, ...], totals: Floats, most: float) -> Floats:
+    """Matches mostly agree: exactly or, in a measurement that is seldom equal in any pair, at its best grades."""
     m = np.zeros((len(fields), LEVELS))
     for k, field in enumerate(fields):
         levels = list(LEVEL_NAMES[field.kind])
-        m[k, levels] = (1 - _START_EQUAL) / (len(levels) - 1)
-    m[:, EQUAL] = _START_EQUAL
+        measured = field.kind in ("number", "coordinates", "text") and totals[k, EQUAL] < _SELDOM_EQUAL * most
+        best = levels[: (len(levels) + 1) // 2] if measured else [EQUAL]
+        m[k, levels] = (1 - _START_EQUAL) / (len(levels) - len(best))
+        m[k, best] = _START_EQUAL / len(best)
     return m
 
 
@@ -150,7 +155,7 @@ def _frequency_ratios(
 def _ratios(m: Floats, u: Floats) -> Floats:
     ratios = np.ones(m.shape)
     for k in range(len(m)):
-        for level in range(LEVELS):
+        for level in range(m.shape[1]):
             if u[k, level] > 0:
                 ratios[k, level] = m[k, level] / u[k, level]
     return ratios
@@ -165,19 +170,19 @@ def maximise(patterns: Array, matched: Floats, totals: Floats, prior: Floats) ->
             m[k, patterns[row, k]] += matched[row]
     for k in range(len(m)):
         m[k, MISSING] = m_sum = u_sum = 0.0
-        for level in range(LEVELS):
+        for level in range(m.shape[1]):
             if prior[k, level] > 0:
                 u[k, level] = max(totals[k, level] - m[k, level], 0.5)
                 m[k, level] += prior[k, level]
                 m_sum, u_sum = m_sum + m[k, level], u_sum + u[k, level]
         # Agreement is never evidence against a match, so the two classes cannot swap roles.
         switched = m[k, EQUAL] / m_sum < u[k, EQUAL] / u_sum
-        for level in range(LEVELS):
+        for level in range(m.shape[1]):
             u[k, level] /= u_sum
             m[k, level] = u[k, level] if switched else m[k, level] / m_sum
         # Where all values are near each other, strangers never differ, and only the prior says that matches do.
         if m[k, DIFFERENT] > u[k, DIFFERENT]:
-            for level in range(LEVELS):
+            for level in range(m.shape[1]):
                 if prior[k, level] > 0:
                     m[k, DIFFERENT] = min(m[k, DIFFERENT], u[k, DIFFERENT] * min(m[k, level] / u[k, level], 1))
     return m, u
@@ -201,7 +206,7 @@ def _expectation_maximisation(
         new_m, u = maximise(patterns, matched, totals, prior)
         change = abs(min(total, most) - matches) / most
         for k in range(len(m)):
-            for level in range(LEVELS):
+            for level in range(m.shape[1]):
                 change = max(change, abs(new_m[k, level] - m[k, level]))
         m, matches, iteration = new_m, min(total, most), iteration + 1
     return m, u, total, iteration

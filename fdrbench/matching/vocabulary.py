@@ -7,8 +7,21 @@ import pandas as pd
 
 from fdrbench.arrays import Array, Bools, Ints
 from fdrbench.fields import Kind
-from fdrbench.matching.levels import date_traits, name_traits
+from fdrbench.matching.levels import (
+    SPELT,
+    date_traits,
+    identifier_levels,
+    name_levels,
+    name_traits,
+    place_order,
+    place_traits,
+    postcode_levels,
+)
 from fdrbench.matching.rows import Rows
+from fdrbench.matching.words import Words, words_of
+
+Grading = Callable[[Array, Array, Ints], Array]
+_GRADINGS: dict[Kind, Grading] = {"name": name_levels, "identifier": identifier_levels, "postcode": postcode_levels}
 
 
 class Vocabulary:
@@ -18,7 +31,8 @@ class Vocabulary:
     """
 
     def __init__(self, column: pd.Series, kind: Kind, clean: Callable[[str], str]) -> None:
-        self.kind, self._clean = kind, clean
+        self.kind, self._clean = kind, words_of if kind == "text" else clean
+        self.words = Words()
         self._cleaned: dict[object, str | None] = {}
         positions, values = self._factorize(column)
         self.indexed_codes: Ints = (positions + 1).astype(np.int32)
@@ -48,15 +62,18 @@ class Vocabulary:
             self.ranks = np.append(self.ranks, 2 * np.searchsorted(self._sorted, self._add(values[new])) + 1)
         return np.append(codes, 0).astype(np.int32)[positions]
 
-    def grade(self, left: Ints, right: Ints, levels: Callable[[Array, Array, Ints], Array]) -> Array:
-        """The `levels` of pairs of unequal names. Each distinct pair is compared once."""
+    def grade(self, left: Ints, right: Ints, levels: Grading | None = None) -> Array:
+        """The levels of pairs of unequal texts: by `levels`, or as suits the kind. Each pair is graded once."""
         pair, distinct = pd.factorize(left.astype(np.int64) * len(self) + right)
         i, j = np.divmod(distinct, len(self))
+        if self.kind == "text":
+            return self.words.levels(i, j)[pair]
+        levels = levels or _GRADINGS[self.kind]
         return levels(self.texts[i], self.texts[j], np.maximum(self._lengths[i], self._lengths[j]))[pair]
 
     def _factorize(self, column: pd.Series) -> tuple[Ints, pd.Index]:
         positions, values = pd.factorize(column)
-        if self.kind != "name":
+        if self.kind not in ("name", "text"):
             return positions, values
         names, known = values.tolist(), self._cleaned
         known.update({name: self._clean(str(name)) or None for name in names if name not in known})
@@ -68,10 +85,13 @@ class Vocabulary:
         self._values = self._values.append(values) if len(self._values) else values
         keys = values.to_numpy()
         traits: Ints = np.zeros(len(values), np.int64)
-        if self.kind == "name":
+        if self.kind in SPELT:
             self.texts = np.append(self.texts, keys)
             self._lengths = np.append(self._lengths, np.fromiter(map(len, keys), np.int64, len(keys)))
-            traits = name_traits(keys)
+            traits = self.words.add(keys) if self.kind == "text" else name_traits(keys)
+        elif self.kind == "coordinates":
+            traits = place_traits(keys)
+            keys = place_order(traits)
         elif self.kind == "date":
             traits = date_traits(values)
         elif self.kind == "number":

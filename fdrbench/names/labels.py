@@ -10,7 +10,8 @@ from numpy.typing import ArrayLike
 from fdrbench.arrays import Bools, at_or_above, ratio
 from fdrbench.errors import InputError
 from fdrbench.fields import Field, FieldsLike
-from fdrbench.inputs.files import Files, load_files
+from fdrbench.inputs.files import Files
+from fdrbench.inputs.load import load_files
 from fdrbench.inputs.read import Source, read_tables
 from fdrbench.inputs.reading import Reading
 from fdrbench.inputs.truth import Truth, TruthLike, read_truth

@@ -11,7 +11,7 @@ import pandas as pd
 from fdrbench.errors import InputError
 from fdrbench.fields import FieldsLike
 from fdrbench.inputs.columns import find_columns
-from fdrbench.inputs.files import load_files
+from fdrbench.inputs.load import load_files
 from fdrbench.inputs.read import Source, read_tables
 from fdrbench.inputs.reading import Reading
 from fdrbench.names.decisions import MATCH, NON_MATCH, Band

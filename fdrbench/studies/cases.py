@@ -7,13 +7,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-import pandas as pd
-
 from fdrbench.arrays import Bools
 from fdrbench.errors import InputError
 from fdrbench.fields import Field, parse_fields
-from fdrbench.inputs.files import Files, load_files
+from fdrbench.inputs.files import Files
+from fdrbench.inputs.load import load_files
 from fdrbench.inputs.truth import Truth
 from fdrbench.simulation.files import simulate
 from fdrbench.studies.study import DataSet, Study
@@ -55,7 +53,7 @@ def _cases(data: DataSet, name: str, folder: Path) -> Iterator[Case]:
     whole = Case(name, WHOLE, *load_files(a, b, fields, truth, data.reading), parse_fields(fields))
     yield whole
     for column in data.subgroups:
-        groups, _ = load_files(a, b, [column], reading=data.reading)
+        groups, _ = load_files(a, b, [column], reading=data.reading.for_column(column))
         in_a, in_b = groups.a.iloc[:, 0], groups.b.iloc[:, 0]
         values = sorted(set(in_a.dropna()) & set(in_b.dropna()))
         if len(values) > MOST_SUBGROUPS:
@@ -79,12 +77,5 @@ def _file(source: Any, folder: Path) -> Any:
 
 
 def _part(whole: Case, label: str, in_a: Bools, in_b: Bools) -> Case:
-    def rows(frame: pd.DataFrame, kept: Bools) -> pd.DataFrame:
-        return frame[kept].reset_index(drop=True)
-
-    files, truth = replace(whole.files, a=rows(whole.files.a, in_a), b=rows(whole.files.b, in_b), ids=None), whole.truth
-    if truth is not None:
-        inside = in_a[truth.a_row] & in_b[truth.b_row]
-        a_row, b_row = (np.cumsum(in_a) - 1)[truth.a_row[inside]], (np.cumsum(in_b) - 1)[truth.b_row[inside]]
-        truth = Truth(a_row, b_row, truth.a_labelled[in_a], truth.b_labelled[in_b])
-    return replace(whole, subgroup=label, files=files, truth=truth)
+    truth = None if whole.truth is None else whole.truth.part(in_a, in_b)
+    return replace(whole, subgroup=label, files=whole.files.part(in_a, in_b), truth=truth)

@@ -12,7 +12,7 @@ import fdrbench
 from fdrbench.estimator.frequencies import stranger_frequencies
 from fdrbench.estimator.kinds import graded_fields
 from fdrbench.fields import Field
-from fdrbench.inputs.files import load_files
+from fdrbench.inputs.load import load_files
 from fdrbench.matching.comparer import Comparer
 from fdrbench.stats.links import Links
 

@@ -17,7 +17,7 @@ import pytest
 
 import fdrbench
 from fdrbench import InputError, Reading
-from fdrbench.inputs.files import load_files
+from fdrbench.inputs.load import load_files
 
 FIELDS = "surname:name,born:date,year,zip,weight:number"
 TABLE = pd.DataFrame(
@@ -172,7 +172,7 @@ def test_what_is_no_table_is_refused(source, message):
 def test_a_csv_file_loads_no_other_format_library(tmp_path):
     TABLE.to_csv(tmp_path / "a.csv")
     script = (
-        "import sys, fdrbench.inputs.files as f; f.load_files('a.csv', 'a.csv', 'surname'); "
+        "import sys, fdrbench.inputs.load as f; f.load_files('a.csv', 'a.csv', 'surname'); "
         "assert not {'pyreadstat', 'python_calamine', 'polars', 'pyarrow.parquet', 'matplotlib'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)

@@ -8,7 +8,7 @@ import pytest
 
 import fdrbench
 from fdrbench import InputError, Reading
-from fdrbench.inputs.files import load_files
+from fdrbench.inputs.load import load_files
 from fdrbench.inputs.profile import profile
 
 

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from fdrbench import InputError, Reading
 from fdrbench.inputs import formats
-from fdrbench.inputs.files import load_files
+from fdrbench.inputs.load import load_files
 from fdrbench.inputs.read import read_table
 
 FIELDS = "surname:name,born:date,zip,weight:number"

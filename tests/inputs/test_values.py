@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import fdrbench
 from fdrbench import InputError, Reading
-from fdrbench.inputs.files import load_files
+from fdrbench.inputs.load import load_files
 from fdrbench.inputs.profile import profile
 from fdrbench.inputs.values import harmonise
 

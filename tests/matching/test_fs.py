@@ -4,7 +4,7 @@ import pytest
 from fdrbench_adapters.fs import FellegiSunter
 
 import fdrbench
-from fdrbench.inputs.files import load_files
+from fdrbench.inputs.load import load_files
 from fdrbench.matching.comparer import Comparer
 
 

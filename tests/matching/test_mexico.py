@@ -7,7 +7,7 @@ from fdrbench_adapters.fs import FellegiSunter
 
 import fdrbench
 from fdrbench.fields import Field, parse_fields
-from fdrbench.inputs.files import load_files
+from fdrbench.inputs.load import load_files
 from fdrbench.matching.levels import CLOSE, DIFFERENT, EQUAL
 from fdrbench.matching.mexico import MexicanComparer, fit_agreements
 

@@ -5,7 +5,7 @@ import tempfile
 import pytest
 
 import fdrbench
-from fdrbench.inputs.files import load_files
+from fdrbench.inputs.load import load_files
 from fdrbench.plugins.needs import missing_packages
 from fdrbench.plugins.registry import list_plugins
 

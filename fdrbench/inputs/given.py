@@ -1,0 +1,59 @@
+"""The linking fields as the user has them, which is how an outside linker sees them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from fdrbench.inputs.texts import holds_lists
+from fdrbench.inputs.values import Typed
+
+#: The key of `DataFrame.attrs` that marks a table from a file, and says whether its format stores each column's type.
+STORES_TYPES = "fdrbench_stores_types"
+
+_FAMILIES = {"integer": "number", "floating": "number", "mixed-integer-float": "number", "decimal": "number"} | {
+    "datetime64": "date",
+    "datetime": "date",
+}
+
+
+@dataclass(frozen=True)
+class Given:
+    """One file's columns."""
+
+    records: pd.DataFrame
+    #: The field that each column belongs to.
+    fields: tuple[str, ...]
+
+
+def given_columns(columns: Sequence[pd.Series], typed: Typed, blanked: bool) -> list[pd.Series]:
+    """One column of each file. A frame's is passed as it is, and text as it is written.
+
+    The `typed` values are used where the two files' types differ, and for the numbers and dates of text files.
+    `blanked` says that the user named codes for missing values.
+    """
+    stores_types = [column.attrs.get(STORES_TYPES) for column in columns]
+    from_files, families = stores_types != [None] * len(columns), set(map(_family, columns))
+    if len(families) > 1 or (from_files and not families <= {"string", "list"}):
+        return typed.columns()
+    if typed.converted and False in stores_types:
+        return typed.columns()
+    given = [column.reset_index(drop=True) for column in columns]
+    if not (from_files or blanked):
+        return given
+    missing = [codes < 0 for codes in typed.present_codes()]
+    for gaps, unreadable in zip(missing, typed.unreadable, strict=False):
+        gaps[unreadable] = False
+    if from_files:
+        values = (np.where(gaps, np.array(None), column) for column, gaps in zip(given, missing, strict=True))
+        return [pd.Series(each, dtype=object) for each in values]
+    return [column.mask(gaps) for column, gaps in zip(given, missing, strict=True)]
+
+
+def _family(column: pd.Series) -> str:
+    if holds_lists(column):
+        return "list"
+    values = column.cat.categories if isinstance(column.dtype, pd.CategoricalDtype) else column.dropna()
+    found = pd.api.types.infer_dtype(values)
+    return _FAMILIES.get(found, found)
