@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from fdrbench.harness.api import link as link
     from fdrbench.harness.conformance import check_linker as check_linker
     from fdrbench.harness.conformance import check_synthesiser as check_synthesiser
+    from fdrbench.harness.finished import evaluate as evaluate
     from fdrbench.harness.offline import export_runs as export_runs
     from fdrbench.harness.offline import import_pairs as import_pairs
     from fdrbench.harness.rehearsal import rehearse as rehearse
@@ -37,6 +38,7 @@ _HOMES = {
     "fields": ("Field",),
     "harness.api": ("estimate", "link"),
     "harness.conformance": ("check_linker", "check_synthesiser"),
+    "harness.finished": ("evaluate",),
     "harness.offline": ("export_runs", "import_pairs"),
     "harness.rehearsal": ("rehearse",),
     "inputs.profile": ("profile",),

@@ -26,6 +26,7 @@ class Exact(Linker[ExactOptions]):
     """Deterministic rules of exact agreement, with one score per rule."""
 
     options_model = ExactOptions
+    values = "cleaned"
 
     def check_options(self) -> None:
         check_rules(self.options.rules, self.fields)

@@ -40,6 +40,7 @@ class FellegiSunter(Linker[FellegiSunterOptions]):
 
     options_model = FellegiSunterOptions
     one_to_one = True
+    values = "cleaned"
     _comparer: Comparer | None = None
 
     def check_options(self) -> None:

@@ -11,6 +11,9 @@ from fdrbench.errors import InputError
 from fdrbench.plugins.contracts import Linker
 from fdrbench.plugins.r import ROptions, ROptionsT, RPlugin, numbers_from_r
 
+#: These packages compare only strings, numbers and categories.
+_KINDS = {"identifier": "exact", "postcode": "exact", "coordinates": "exact", "text": "name"}
+
 
 class RFunctionOptions(ROptions):
     script: pydantic.FilePath | None = None
@@ -36,12 +39,17 @@ class RFunction(RPlugin[RFunctionOptions], Linker[RFunctionOptions]):
 class RPackageLinker(RPlugin[ROptionsT], Linker[ROptionsT]):
     """Calls `link(a, b, kinds, options)` in the R file beside the adapter's module."""
 
+    values = "cleaned"
+
     def __call__(self, a: pd.DataFrame, b: pd.DataFrame) -> pd.DataFrame:
         # These packages fail on a field with no values, and build R code from column names.
         fields = [field for field in self.fields if a[field.name].notna().any() and b[field.name].notna().any()]
         columns = {field.name: f"field_{k}" for k, field in enumerate(fields)}
         frames = (frame[list(columns)].rename(columns=columns) for frame in (a, b))
-        script, kinds = Path(getfile(type(self))).with_suffix(".R"), [field.kind for field in fields]
+        script, kinds = (
+            Path(getfile(type(self))).with_suffix(".R"),
+            [_KINDS.get(field.kind, field.kind) for field in fields],
+        )
         return _pairs(self.call_r(script, "link", *frames, kinds, dict(self.options, seed=self.seed)))
 
 

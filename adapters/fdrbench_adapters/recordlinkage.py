@@ -39,6 +39,7 @@ class RecordLinkage(Linker[RecordLinkageOptions]):
 
     def check_options(self) -> None:
         check_rules(self.options.blocking, self.fields)
+        self.values = "given" if self.options.comparer else "typed" if self.options.indexer else "cleaned"
         if self.options.blocking and self.options.indexer is not None:
             raise InputError("recordlinkage takes an indexer or blocking rules, not both; drop one.")
         for option, method in (("indexer", "index"), ("comparer", "compute"), ("classifier", "fit")):
@@ -79,7 +80,7 @@ class RecordLinkage(Linker[RecordLinkageOptions]):
         comparer = Compare()
         for field in self.fields:
             # Names that the block makes equal need no slow comparison.
-            if field.kind == "name" and field.name not in (_block_of(indexer) or ()):
+            if field.kind in ("name", "text") and field.name not in (_block_of(indexer) or ()):
                 comparer.string(field.name, field.name, "jarowinkler", _AGREEMENT, label=field.name)
             else:
                 comparer.exact(field.name, field.name, label=field.name)

@@ -3,7 +3,8 @@
 import logging
 import re
 import warnings
-from typing import Any, Literal
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Literal, Self
 
 import pandas as pd
 import pyarrow as pa
@@ -13,15 +14,18 @@ from fdrbench.errors import InputError, PluginError
 from fdrbench.plugins.contracts import Linker, Options
 from fdrbench.plugins.importing import Imported
 from fdrbench.plugins.needs import missing_packages, pair_limit, refuse_pairs
+from fdrbench.plugins.outputs import Scale
 from fdrbench.plugins.rules import Rules, check_rules
 from fdrbench_adapters.splink_backends import duckdb_backend, spark_backend
-from fdrbench_adapters.splink_columns import check_columns, text_columns
-from fdrbench_adapters.splink_settings import derived_settings, is_trained, likely_prior, train, users_settings
+from fdrbench_adapters.splink_columns import check_columns, text_columns, used_columns
+from fdrbench_adapters.splink_settings import PRIOR, derived_settings, is_trained, likely_prior, train, users_settings
 
 _ROW = "fdrbench_row"
 _PLAIN_NAME = re.compile(r"(?!source_dataset$)[\w ()-]+")
 _BYTES_PER_PAIR = 40
 _RECORDS_TO_COUNT = 5000
+# Below this, a probability is too small for a float.
+_LEAST_WEIGHT = -1000
 
 
 class SplinkOptions(Options):
@@ -34,6 +38,8 @@ class SplinkOptions(Options):
     term_frequencies: bool = True
     backend: Literal["duckdb", "spark"] = "duckdb"
     min_probability: float = pydantic.Field(0.01, gt=0, lt=1)
+    #: The score to return. It is "weight", splink's match weight, if a threshold is no probability.
+    scale: Scale = "probability"
     max_pairs: pydantic.PositiveInt | None = None
 
 
@@ -44,40 +50,50 @@ class Splink(Linker[SplinkOptions]):
     requires = ("splink>=5,<6",)
     object_option = "settings"
 
+    @classmethod
+    def fields_of(cls, options: Mapping[str, Any]) -> Sequence[str]:
+        source, dialect = options.get("settings"), options.get("backend", "duckdb")
+        return () if source is None else used_columns(users_settings(source, dialect), dialect)
+
+    def reaching(self, thresholds: Sequence[float]) -> Self:
+        if self.options.scale == "probability" and all(0 <= threshold <= 1 for threshold in thresholds):
+            return super().reaching(thresholds)
+        linker = self._with_options(scale="weight")
+        return Linker.reaching(linker, [1 / (1 + 2 ** -max(min(thresholds), _LEAST_WEIGHT))])
+
     def check_options(self) -> None:
         options = self.options
+        self.values = "cleaned" if options.settings is None else "given"
         check_rules(options.blocking, self.fields)
         if options.backend == "spark" and (problem := missing_packages(["pyspark>=4"])):
             raise PluginError(f"splink cannot run on Spark: {problem}")
         if options.train is not None and not callable(options.train):
             raise InputError("The option 'train' must be a function that takes the splink Linker.")
         # splink pastes column names into SQL unescaped. It sees only those that the user's own code may refer to.
-        own_names = options.settings is not None or options.train is not None
-        self._columns = {
-            field.name: field.name if own_names and _PLAIN_NAME.fullmatch(field.name) else f"field_{k}"
-            for k, field in enumerate(self.fields)
-        }
+        self._own_names = options.settings is not None or options.train is not None
         self._settings = None
         if options.settings is not None:
             if derived := sorted({"blocking", "term_frequencies"} & options.model_fields_set):
                 raise InputError(f"The option {derived[0]!r} is for derived settings; put it in your own settings.")
             self._settings = users_settings(options.settings, options.backend)
-            check_columns(self._settings, options.backend, [*self._columns.values(), "source_dataset"])
+            check_columns(self._settings, options.backend, self._names(field.name for field in self.fields).values())
             # A splink Linker holds a database connection, which cannot be sent to a worker.
             self.options = options.model_copy(update={"settings": self._settings})
 
     def __call__(self, a: pd.DataFrame, b: pd.DataFrame) -> pd.DataFrame:
         import splink
 
-        options, columns = self.options, self._columns
+        options, columns = self.options, self._names(dict.fromkeys([*a, *b]))
         texts = {}
         if self._settings is not None and options.backend == "duckdb":  # Spark casts to text by itself.
             texts = text_columns(self._settings, a.dtypes.rename(columns))
         settings = self._settings or derived_settings(
             a, b, self.fields, columns, options.blocking, options.term_frequencies, options.backend
         )
+        # A user who trains the model gets splink's own prior, as they would without fdrbench.
+        own_prior = self._settings is not None and (options.train is not None or PRIOR in settings)
         settings = {
-            "probability_two_random_records_match": likely_prior(a, b),
+            **({} if own_prior else {PRIOR: likely_prior(a, b)}),
             **settings,
             "link_type": "link_only",
             "unique_id_column_name": _ROW,
@@ -99,9 +115,16 @@ class Splink(Linker[SplinkOptions]):
             elif not is_trained(settings):
                 train(linker, settings, self.seed)
             scored = linker.inference.predict(options.min_probability).as_pandas_dataframe()
-        names = {f"{_ROW}_l": "a_row", f"{_ROW}_r": "b_row", "match_probability": "probability"}
+        names = {f"{_ROW}_l": "a_row", f"{_ROW}_r": "b_row", f"match_{options.scale}": options.scale}
         # Threads add numbers up in varying order, and the last digits would otherwise break ties.
         return scored[list(names)].rename(columns=names).round(12).sort_values(["a_row", "b_row"], ignore_index=True)
+
+    def _names(self, columns: Iterable[str]) -> dict[str, str]:
+        """What splink calls each column."""
+        return {
+            name: name if self._own_names and _PLAIN_NAME.fullmatch(name) else f"field_{k}"
+            for k, name in enumerate(columns)
+        }
 
     def _refuse_too_many(self, linker: Any, settings: dict[str, Any], all_pairs: int) -> None:
         limit, pairs = pair_limit(_BYTES_PER_PAIR, self.options.max_pairs), all_pairs
@@ -114,11 +137,16 @@ class Splink(Linker[SplinkOptions]):
         refuse_pairs("splink", pairs, limit, "block on more fields, use backend=spark")
 
 
+def _are_days(values: pd.Series) -> bool:
+    """Whether these are dates with no time of day. A partial date has only seconds."""
+    return values.dtype.kind == "M" and not (values.dt.hour + values.dt.minute > 0).any()
+
+
 def _table(frame: pd.DataFrame, texts: dict[str, str | None]) -> pa.Table:
     arrays = {_ROW: pa.array(range(len(frame)))}
     for name in frame:
         values = frame[name].dt.strftime(form) if (form := texts.get(name)) else frame[name]
         arrays[name] = pa.array(values, from_pandas=True)
-        if name in texts or values.dtype.kind == "M":
+        if name in texts or _are_days(values):
             arrays[name] = arrays[name].cast(pa.string() if name in texts else pa.date32())
     return pa.table(arrays)

@@ -17,14 +17,22 @@ _SQL_TYPES = {"M": "DATE", "i": "BIGINT", "f": "DOUBLE"}
 _DATE_FORMAT = re.compile(r"%-?d")
 
 
+def used_columns(settings: Mapping[str, Any], dialect: str) -> list[str]:
+    """The columns that the settings read, in lower case, as SQL ignores the case of names."""
+    conditions = _conditions(settings, dialect)
+    used = dict.fromkeys(name.removeprefix("tf_") for condition in conditions for name in _names(condition))
+    if (row_id := settings.get("unique_id_column_name", "unique_id").lower()) in used:
+        raise InputError(f"The splink settings use the row id {row_id!r}, which no decoy has; remove that rule.")
+    return [name for name in used if name != "source_dataset"]
+
+
 def check_columns(settings: Mapping[str, Any], dialect: str, columns: Collection[str]) -> None:
-    """Refuse settings that read any column but these. SQL ignores the letter case of names."""
-    known = {column.lower() for column in columns}
-    used = dict.fromkeys(name for condition in _conditions(settings, dialect) for name in _names(condition))
-    if absent := [name for name in used if not {name, name.removeprefix("tf_")} & known]:
+    """Refuse settings that read any column but these."""
+    known = {column.lower().removeprefix("tf_") for column in columns}
+    if absent := [name for name in used_columns(settings, dialect) if name not in known]:
         raise InputError(
             f"The splink settings use {', '.join(map(repr, absent))}, and splink is given only the linking fields; "
-            "name every column that they use in --fields."
+            "name every column that they use in --fields, or leave that out."
         )
 
 
@@ -52,7 +60,7 @@ def _conditions(settings: Mapping[str, Any], dialect: str) -> Iterator["Expressi
 
     rules = [rule["blocking_rule"] for rule in settings["blocking_rules_to_generate_predictions"]]
     levels = [level["sql_condition"] for each in settings["comparisons"] for level in each["comparison_levels"]]
-    for sql in (*rules, *levels):
+    for sql in (*levels, *rules):
         if sql.strip().upper() != "ELSE":
             condition = parse_one(sql, dialect=dialect)
             for column in list(condition.find_all(exp.Column)):

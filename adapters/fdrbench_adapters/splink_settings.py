@@ -10,11 +10,12 @@ import pandas as pd
 
 from fdrbench.errors import InputError
 from fdrbench.fields import Field
+from fdrbench.inputs.texts import holds_lists
 from fdrbench.plugins.rules import Rule, automatic_rules, partners, rule_keys
 
 _CANDIDATES_PER_RECORD = 60
 _PAIRS_FOR_U = 2e6
-_PRIOR = "probability_two_random_records_match"
+PRIOR = "probability_two_random_records_match"
 _SPLINKS_PRIOR = 1e-4
 # The share of true pairs that are taken to agree on every field.
 _EXACT_RECALL = 0.6
@@ -61,8 +62,8 @@ def users_settings(source: Any, dialect: str) -> dict[str, Any]:
         ) from None
     if written_in != dialect:
         _translate(settings, written_in, dialect)
-    if settings[_PRIOR] == _SPLINKS_PRIOR and not is_trained(settings):
-        del settings[_PRIOR]
+    if settings[PRIOR] == _SPLINKS_PRIOR and not is_trained(settings):
+        del settings[PRIOR]
     return settings
 
 
@@ -75,7 +76,8 @@ def is_trained(settings: Mapping[str, Any]) -> bool:
 def likely_prior(a: pd.DataFrame, b: pd.DataFrame) -> float:
     """The chance that a random pair matches. splink's own default takes no account of the files' sizes."""
     small, large = sorted((a, b), key=len)
-    overlap = np.mean(partners(*rule_keys(small, large, list(small))) > 0) / _EXACT_RECALL
+    rule = [name for name in small if not holds_lists(small[name])]
+    overlap = np.mean(partners(*rule_keys(small, large, rule)) > 0) / _EXACT_RECALL
     return float(np.clip(overlap, 0.05, 0.95) / len(large))
 
 
@@ -115,11 +117,11 @@ def _comparison(field: Field, column: str, term_frequencies: bool) -> Any:
     from splink.comparison_library import CustomComparison
 
     near = []
-    if field.kind == "name":
+    if field.kind in ("name", "text"):
         near = [level.JaroWinklerLevel(column, similarity) for similarity in (0.92, 0.8)]
     elif field.kind == "number":
         near = [level.AbsoluteDifferenceLevel(column, 1)]
-    elif field.kind == "date":
+    elif field.kind in ("date", "identifier", "postcode"):
         near = [level.LevenshteinLevel(ColumnExpression(column).cast_to_string(), 1)]
     equal = level.ExactMatchLevel(column, term_frequency_adjustments=term_frequencies)
     return CustomComparison([level.NullLevel(column), equal, *near, level.ElseLevel()], column)

@@ -39,7 +39,12 @@ def side_by_side(a: pd.DataFrame, b: pd.DataFrame, a_row: Ints, b_row: Ints) -> 
 def read_records(result: Result, a: Source, b: Source, fields: FieldsLike | None, reading: Reading) -> Records:
     """Read the files that a result was made from."""
     tables = read_tables(a, b, reading)
-    files, _ = type_files(tables, parse_fields(fields or result.summary["settings"]["fields"]), None, reading)
+    files, _ = type_files(
+        tables,
+        parse_fields(fields or result.summary.get("fields_as_written") or result.summary["settings"]["fields"]),
+        None,
+        reading,
+    )
     files.check_same(result.summary["inputs"])
     typed = []
     for source, (label, table), options in zip((a, b), tables.items(), reading.per_file(), strict=True):

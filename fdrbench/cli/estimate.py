@@ -1,4 +1,4 @@
-"""The commands `estimate`, `link` and `rehearse`."""
+"""The commands `estimate`, `evaluate`, `link` and `rehearse`."""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -11,10 +11,14 @@ from fdrbench.cli.options import (
     FileB,
     MaxFdr,
     Out,
+    Seed,
+    Thresholds,
     Truth,
     Workers,
+    assignment_group,
     decoy_group,
     linker_group,
+    split_thresholds,
     with_groups,
 )
 from fdrbench.cli.printing import check_outputs, deliver, print_table
@@ -39,7 +43,7 @@ def estimate(
     max_fdr: MaxFdr = None,
     linking: dict[str, Any],
     decoys: dict[str, Any],
-    thresholds: Annotated[str | None, typer.Option(help="The curve's thresholds, as in 0.5,0.9.")] = None,
+    thresholds: Thresholds = None,
     precision: Annotated[
         float | None, typer.Option(help="Add repeats until the interval's half-width is this share of the FDR.")
     ] = None,
@@ -51,14 +55,13 @@ def estimate(
     import fdrbench
 
     check_outputs(out, max_fdr)
-    cuts: Any = None if thresholds is None else thresholds.split(",")
     result = fdrbench.estimate(
         a,
         b,
-        _fields(fields, config, a, b, reading),
+        _fields(fields, config, a, b, reading, linking),
         config=config,
         truth=truth,
-        thresholds=cuts,
+        thresholds=split_thresholds(thresholds),
         precision=precision,
         decoy_file=decoy_file,
         workers=workers,
@@ -67,6 +70,34 @@ def estimate(
         **decoys,
     )
     deliver(result, out, max_fdr)
+
+
+@app.command()
+@with_groups(assigning=assignment_group, reading=reading_group)
+def evaluate(
+    *,
+    a: FileA,
+    b: FileB,
+    pairs: Annotated[Path, typer.Option(help="The links: a_row and b_row or, with --ids, a_id and b_id.")],
+    fields: Fields = None,
+    score: Annotated[
+        str | None, typer.Option(help="Its column of scores. [default: probability, weight or score, if there is one]")
+    ] = None,
+    out: Out = None,
+    truth: Truth = None,
+    max_fdr: MaxFdr = None,
+    thresholds: Thresholds = None,
+    assigning: dict[str, Any],
+    seed: Seed = 0,
+    reading: Any,
+) -> None:
+    """Estimate how many links are false in a finished table of pairs, without running its linker."""
+    import fdrbench
+
+    check_outputs(out, max_fdr)
+    fields, cuts = required_fields(fields, a, b, reading), split_thresholds(thresholds)
+    options = {"truth": truth, "score": score, "seed": seed, "reading": reading} | assigning
+    deliver(fdrbench.evaluate(a, b, fields, pairs, cuts, **options), out, max_fdr)
 
 
 @app.command()
@@ -85,7 +116,7 @@ def link(
     import fdrbench
     from fdrbench.results.folder import check_destination, save_folder
 
-    fields = _fields(fields, config, a, b, reading)
+    fields = _fields(fields, config, a, b, reading, linking)
     if out is None:
         raise InputError("Say where the links go, as in --out links.")
     check_destination(out)
@@ -94,11 +125,14 @@ def link(
     typer.echo(f"Saved {len(links):,} links to {out / 'links.csv'}.")
 
 
-def _fields(fields: str | None, config: Path | None, a: Path, b: Path, reading: Any) -> str:
+def _fields(fields: str | None, config: Path | None, a: Path, b: Path, reading: Any, linking: dict[str, Any]) -> str:
     from fdrbench.harness.configuration import read_configuration
+    from fdrbench.plugins.registry import fields_of
 
     if fields is None and config is not None:
         return ",".join(read_configuration(config).fields)
+    if fields is None:
+        fields = ",".join(fields_of(linking.get("linker", "fs"), linking.get("linker_options"))) or None
     return required_fields(fields, a, b, reading)
 
 

@@ -10,18 +10,22 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from fdrbench.errors import InputError
+from fdrbench.fields import KINDS
 
 Command = Callable[..., Any]
 
 FileA = Annotated[Path, Argument(help="The first file.", show_default=False)]
 FileB = Annotated[Path, Argument(help="The second file.", show_default=False)]
 Fields = Annotated[
-    str | None, Option(help="Columns to link on, as in sex,surname:name,born:date. Kinds: exact, name, number, date.")
+    str | None, Option(help=f"Columns to link on, as in sex,surname:name,born:date. Kinds: {', '.join(KINDS)}.")
 ]
 Truth = Annotated[str | None, Option(help="An id column of both files, or a file of true pairs. Only for scoring.")]
 Out = Annotated[Path | None, Option(help="The folder for the results.")]
 Seed = Annotated[int, Option(help="The same seed gives the same result.")]
 MaxFdr = Annotated[float | None, Option(help="Keep the most links whose FDR's upper bound is at most this.")]
+Thresholds = Annotated[str | None, Option(help="The curve's thresholds, as in 0.5,0.9.")]
+ManyToOne = Annotated[bool, Option("--many-to-one", help="Keep one link per record of A. One of B may have several.")]
+OneToMany = Annotated[bool, Option("--one-to-many", help="Keep one link per record of B. One of A may have several.")]
 Workers = Annotated[int, Option(help="Processes to use. The result does not depend on it.")]
 
 
@@ -70,12 +74,34 @@ def linker_group(
         bool | None,
         Option("--one-to-one/--many-to-many", help="Keep one link per record. [default: on for built-in linkers]"),
     ] = None,
+    many_to_one: ManyToOne = False,
+    one_to_many: OneToMany = False,
     time_limit: Annotated[float | None, Option(help="Seconds allowed for each call of a plugin.")] = None,
     seed: Annotated[int | None, Option(help="The same seed gives the same result. [default: 0]")] = None,
 ) -> dict[str, Any]:
     """The linker's arguments of `estimate` and `link`, where the user gave them."""
     options = key_values(linker_option) or None
-    return _given(linker=linker, linker_options=options, one_to_one=one_to_one, time_limit=time_limit, seed=seed)
+    given = _given(linker=linker, linker_options=options, one_to_one=one_to_one, time_limit=time_limit, seed=seed)
+    return given | assignment_group(None, many_to_one, one_to_many)
+
+
+def assignment_group(
+    one_to_one: Annotated[
+        bool | None, Option("--one-to-one/--many-to-many", help="Keep one link per record. [default: off]")
+    ] = None,
+    many_to_one: ManyToOne = False,
+    one_to_many: OneToMany = False,
+) -> dict[str, Any]:
+    """The argument `assignment`, if the user asked for one."""
+    flags = {"one-to-one": one_to_one, "many-to-one": many_to_one, "one-to-many": one_to_many}
+    chosen = [name for name, given in flags.items() if given]
+    if len(chosen) > 1:
+        raise InputError(f"Give only one of --{' and --'.join(chosen)}.")
+    return {"assignment": chosen[0]} if chosen else {}
+
+
+def split_thresholds(thresholds: str | None) -> Any:
+    return None if thresholds is None else thresholds.split(",")
 
 
 def decoy_group(

@@ -5,7 +5,20 @@ from typing import Annotated, Any
 
 import typer
 
-from fdrbench.cli.options import Fields, FileA, FileB, MaxFdr, Out, Seed, Truth, decoy_group, with_groups
+from fdrbench.cli.options import (
+    Fields,
+    FileA,
+    FileB,
+    MaxFdr,
+    Out,
+    Seed,
+    Thresholds,
+    Truth,
+    assignment_group,
+    decoy_group,
+    split_thresholds,
+    with_groups,
+)
 from fdrbench.cli.printing import check_outputs, deliver, print_table
 from fdrbench.cli.reading import reading_group, required_fields
 
@@ -55,7 +68,7 @@ def export(
 
 
 @app.command("import")
-@with_groups(reading=reading_group)
+@with_groups(assigning=assignment_group, reading=reading_group)
 def import_(
     *,
     a: FileA,
@@ -65,13 +78,13 @@ def import_(
     out: Out = None,
     truth: Truth = None,
     max_fdr: MaxFdr = None,
-    one_to_one: Annotated[bool, typer.Option("--one-to-one/--many-to-many", help="Keep one link per record.")] = False,
-    thresholds: Annotated[str | None, typer.Option(help="The curve's thresholds, as in 0.5,0.9.")] = None,
+    assigning: dict[str, Any],
+    thresholds: Thresholds = None,
     reading: Any,
 ) -> None:
     """Estimate from the pairs that came back after `export`."""
     from fdrbench.harness.offline import import_pairs
 
     check_outputs(out, max_fdr)
-    cuts: Any = None if thresholds is None else thresholds.split(",")
-    deliver(import_pairs(a, b, pairs, key, truth, one_to_one, cuts, reading=reading), out, max_fdr)
+    cuts = split_thresholds(thresholds)
+    deliver(import_pairs(a, b, pairs, key, truth, thresholds=cuts, reading=reading, **assigning), out, max_fdr)

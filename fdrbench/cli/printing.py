@@ -39,7 +39,7 @@ def check_outputs(out: Path | None, max_fdr: float | None) -> None:
 
 def deliver(result: "Result", out: Path | None, max_fdr: float | None) -> None:
     """Print the curve, the answer and the verdict, and save the result if asked."""
-    from fdrbench.results.sentences import answer, unreachable
+    from fdrbench.results.sentences import answer, by_person, unreachable
     from fdrbench.wording import percent
 
     _print_curve(result)
@@ -49,6 +49,8 @@ def deliver(result: "Result", out: Path | None, max_fdr: float | None) -> None:
         typer.echo(unreachable(result.scan, max_fdr) if chosen is None else met)
     row = result.headline if chosen is None else chosen
     typer.echo(answer(row, result.scale))
+    if people := by_person(row, result.summary):
+        typer.echo(people)
     if "true_fdr" in row and row["links"]:
         scored = (
             "" if row["labelled_links"] == row["links"] else f" among the {row['labelled_links']:,} that they decide"

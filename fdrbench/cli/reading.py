@@ -4,7 +4,7 @@ import shlex
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
 from typer import Option
 
@@ -17,6 +17,12 @@ if TYPE_CHECKING:
 
 def reading_group(
     ids: Annotated[str | None, Option(help="A column of record ids for the links to carry, or IN_A=IN_B.")] = None,
+    person: Annotated[
+        str | None, Option(help="The column that groups one person's rows within a file, or IN_A=IN_B.")
+    ] = None,
+    recode: Annotated[
+        list[str] | None, Option(help="New codes for a column, as in sex:M=1,F=2. Repeat for more columns.")
+    ] = None,
     missing: Annotated[
         list[str] | None, Option(help="Codes for missing values, as in unknown,-9 or, for one column, education:9.")
     ] = None,
@@ -34,6 +40,8 @@ def reading_group(
 
     return Reading(
         ids=ids,
+        person=person,
+        recode=cast(Any, recode or []),
         missing=tuple(code for codes in missing or [] for code in codes.split(",")),
         date_format=date_format,
         decimal=decimal,

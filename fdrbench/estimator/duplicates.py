@@ -1,18 +1,21 @@
 """People whom one file holds more than once. A link to a spare record is true, although it is not the match."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from fdrbench.arrays import Floats, dot
+from fdrbench.estimator.people import People
 from fdrbench.estimator.states import States
 from fdrbench.matching.comparer import Comparison
 from fdrbench.matching.levels import EQUAL
 
 # Twins, and sons with their father's name, are different people. They are at most about 1 in 100.
-_NAMESAKES = 0.01
+NAMESAKES = 0.01
 # Where fields are shared by families, real files hold up to a few times the identical strangers that chance gives.
 _TIMES_CHANCE = 3.0
+_BAND_EDGES, _ROUNDS = np.geomspace(0.1, 1000, 9), 20
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,8 @@ class Duplicates:
     possible: tuple[float, float]
     #: The same, but 0 where namesakes or noise would explain them.
     clear: tuple[float, float]
+    #: Whether a typical match is too alike for strangers.
+    identifying: bool
 
     @classmethod
     def find(cls, pairs: Comparison, states: States, likeness: Floats) -> "Duplicates":
@@ -34,18 +39,32 @@ class Duplicates:
         matched = states.match * pairs.copies
         weights = matched[identical] + 1e-300
         usual = np.quantile(likeness[identical], 0.5, weights=weights, method="inverted_cdf") if len(weights) else 0
-        rare = identical & (likeness >= min(usual, 1 / _NAMESAKES))
+        rare = identical & (likeness >= min(usual, 1 / NAMESAKES))
         matches, by_chance = matched[rare].sum(), dot(matched[rare], 1 / likeness[rare])
         spare = np.array([dot(state[rare], pairs.copies[rare]) for state in (states.large_taken, states.small_taken)])
         # An identical record is spare only if the match is identical too.
         shares = np.maximum(spare - by_chance, 0) / (matches + 1) * (matched.sum() + 1) / (matched[identical].sum() + 1)
         # Fields too weak to identify a person also cluster different people, so there most records must be spare.
-        namesakes = _NAMESAKES if usual >= 1 / _NAMESAKES else 1
+        namesakes = NAMESAKES if usual >= 1 / NAMESAKES else 1
         clear = shares * (spare > _TIMES_CHANCE * by_chance + namesakes * matches + np.sqrt(np.abs(spare) + 1))
-        return cls((float(shares[0]), float(shares[1])), (float(clear[0]), float(clear[1])))
+        return cls((float(shares[0]), float(shares[1])), (float(clear[0]), float(clear[1])), namesakes < 1)
 
 
-def duplicate_chances(states: States, shares: tuple[float, float], likeness: Floats) -> Floats:
+def left_apart(people: People, spare: Floats, matched: Floats, likeness: Floats) -> Floats:
+    """For each pair, the spare people per match that grouping left apart, among pairs of about its likeness.
+
+    They are those whose records were too unlike the rest of their person's, so they are commonest where matches are
+    faint. `spare` and `matched` are each pair's expected counts. EM finds the share, and a key leaves none.
+    """
+    band = np.searchsorted(_BAND_EDGES, likeness)
+    most = (people.sizes.mean() - 1) * (people.basis == "fields")
+    shares, matches = np.full(len(band), most), np.bincount(band, matched) + 1
+    for _ in range(_ROUNDS * bool(most)):
+        shares = np.minimum(np.bincount(band, spare * (1 - 1 / (1 + shares * likeness))) / matches, most)[band]
+    return shares
+
+
+def duplicate_chances(states: States, shares: Sequence[Floats | float], likeness: Floats) -> Floats:
     """Each pair's chance of joining one person's records through a duplicate."""
     small, large = (1 - 1 / (1 + share * likeness) for share in shares)
     return states.large_taken * small + states.small_taken * large + states.both_taken * np.minimum(small, large)

@@ -11,6 +11,8 @@ CLUSTERING = 1.5
 #: The shared error, as shares of: a link's doubt, what each kind of decoy changed, and its chance of joining two
 #: singles, where its likeness is faint and where synthetic decoys copy.
 OF_DOUBT, OF_REAL, OF_SYNTHETIC, OF_FAINT, OF_COPYING = 0.08, 0.2, 0.5, 0.15, 0.5
+#: The same, as a share of what rests on guessing which records are one person's.
+OF_GROUPING = 0.3
 
 
 def own_variance(false: Floats, posterior: Posterior) -> Floats:
@@ -18,17 +20,20 @@ def own_variance(false: Floats, posterior: Posterior) -> Floats:
     return false * (1 - false) * (CLUSTERING + posterior.weight * posterior.states.singles_share)
 
 
-def shared_error(false: Floats, posterior: Posterior, faint: Bools, copying: float) -> Floats:
-    """The standard error that each link shares with all the others, because the model may be wrong."""
-    singles, spare = posterior.states.singles_share, min(max(posterior.duplicates), 1)
+def shared_error(false: Floats, posterior: Posterior, faint: Bools, copying: float, unchecked: Bools) -> Floats:
+    """The standard error that each link shares with all the others, because the model may be wrong.
+
+    `unchecked` links are unexplained, and no synthetic decoys can speak for them. They may all be true.
+    """
+    singles = posterior.states.singles_share
     parts = (
         OF_DOUBT * false * (1 - false) * np.sqrt(1 + posterior.weight * singles),
         OF_REAL * (posterior.false - posterior.reference),
         OF_SYNTHETIC * np.sqrt(np.maximum(posterior.false - false, 0) * false),
         OF_FAINT * false * singles * faint,
         OF_COPYING * np.sqrt(copying) * false * singles,
-        # Identical records may be one person or several. If most have a twin, two standard errors span everything.
-        spare * (false + spare * (1 - false)) / 2,
+        OF_GROUPING * posterior.duplicate,
         posterior.namesake / 2,
+        false * unchecked / 2,
     )
     return np.sqrt(sum(part**2 for part in parts))

@@ -1,82 +1,113 @@
 """Each link's chance of being false, with the error of that chance. `docs/method.md` has the numbered equations."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from fdrbench.arrays import Floats, at_or_above, ratio
+from fdrbench.arrays import Bools, Floats, Ints, ratio
 from fdrbench.estimator import unexplained
 from fdrbench.estimator.alignment import align
-from fdrbench.estimator.errors import own_variance, shared_error
+from fdrbench.estimator.curve import FalseLinks
+from fdrbench.estimator.duplicates import NAMESAKES
+from fdrbench.estimator.errors import CLUSTERING, OF_GROUPING, own_variance, shared_error
+from fdrbench.estimator.people import People, between_people, grouping_doubt
 from fdrbench.estimator.real_decoys import Posterior, calibrate
 from fdrbench.estimator.reference import Reference
 from fdrbench.stats.links import Links
-from fdrbench.stats.noise import PARTS, bounds
+from fdrbench.stats.noise import PARTS
 
-
-@dataclass(frozen=True)
-class FalseLinks:
-    """The estimate, link by link."""
-
-    #: One row per decoy-free link: its score, the noise model's `PARTS`, and the diagnostics' parts.
-    links: pd.DataFrame
-    #: One row per link to a synthetic decoy, with the false links that it stands for.
-    decoy_links: pd.DataFrame
-
-    def at(self, thresholds: Floats) -> pd.DataFrame:
-        """The estimate's columns of the curve."""
-        scores = self.links["score"].to_numpy()
-        links = at_or_above(scores, thresholds)
-        total = {name: at_or_above(scores, thresholds, self.links[name].to_numpy()) for name in self.links.columns[1:]}
-        low, high = bounds(total, links)
-        columns = {"fdr": total["false_probability"], "fdr_low": low, "fdr_high": high}
-        columns |= {"fdr_reference": total["reference"], "model_error": total["false_error"]}
-        columns |= {"decoy_error": np.sqrt(total["decoy_variance"]), "disturbance": total["lost"]}
-        shares = {name: np.clip(ratio(count, links), 0, 1) for name, count in columns.items()}
-        counts = {"kin_links": total["kin"], "duplicate_links": total["duplicate_probability"]}
-        return pd.DataFrame(shares | counts)
+# Where the fields identify a person, they hold a date or an identifier, or this many names.
+_NAMES = 2
 
 
 class Estimator:
-    """What the real files say of the decoy-free links. It does not change as repeats are added."""
+    """What the real files say of the decoy-free links, best first. It does not change as repeats are added."""
 
-    def __init__(self, reference: Reference, base: Links) -> None:
-        self._reference, self._base = reference, base
-        evidence = reference.evidence(base)
-        self.posterior: Posterior = calibrate(reference, evidence)
+    def __init__(self, reference: Reference, base: Links, people: tuple[People, People]) -> None:
+        """`reference` is a model of the typical records of the small file's `people`, and the large file's."""
+        self._reference, self._base, self.people = reference, base, people
+        small, large = people
+        self._pairs, self._pair = pairs, pair = between_people(base, small, large)
+        ratios, variants = np.zeros(len(base)), np.zeros(len(pairs))
+        if small.repeated or large.repeated:
+            records = small.records.iloc[base.small], large.records.iloc[base.large]
+            ratios, typical = reference.record_ratios(*records, pairs[pair])
+            # A pair of people is as alike as the mean of its pairs of records, of which the linked ones are most.
+            variants += np.bincount(pair, ratios * ~typical) / (small.sizes[pairs.small] * large.sizes[pairs.large])
+        evidence = reference.evidence(pairs, variants)
+        self.posterior: Posterior = calibrate(reference, evidence, people)
+        self._doubt = grouping_doubt(base, people, ratios / evidence.lifts[evidence.of_link][pair] / len(large))
         linked = evidence.pairs[evidence.of_link]
-        self._faint = reference.likeness(linked) < unexplained.LIKENESS
+        self._faint = np.maximum(reference.likeness(linked), variants / len(large)) < unexplained.LIKENESS
         self._unexplained = self._faint & (evidence.of_link >= evidence.candidates) & unexplained.imitable(linked)
-        self._size, self._fields = evidence.pairs.large.records, len(evidence.pairs.fields)
+        kinds = [field.kind for field in linked.fields]
+        self._fields = len(kinds)
+        #: Whether records that are alike must be one person's. A household shares a surname and an address.
+        self.identifying = self.posterior.identifying and bool(
+            {"date", "identifier"} & set(kinds) or kinds.count("name") >= _NAMES
+        )
 
     def false_links(self, runs: Sequence[Links], decoys: pd.DataFrame, scan: Floats, copying: float) -> FalseLinks:
         """`decoys` are those of all the `runs` in turn, and `scan` slices the scores of the decoy-free run."""
-        base, posterior, slices = self._base, self.posterior, max(len(scan), 1)
-        runs, kept = align(base, runs)
-        to_decoys = [run[run.large >= self._size] for run in runs]
-        repeat, fake = np.repeat(np.arange(len(runs)), list(map(len, to_decoys))), Links.join(to_decoys)
-        records = decoys.iloc[fake.large - self._size + repeat * (len(decoys) // len(runs))]
-        faint_fake = self._reference.likeness(self._reference.compare(fake.small, records)) < unexplained.LIKENESS
-        base_slice, fake_slice = (np.maximum(np.searchsorted(scan, x.score, side="right") - 1, 0) for x in (base, fake))
-
-        false, noise, which = posterior.false, np.zeros(len(base)), self._unexplained
-        false[which], noise[which] = unexplained.borne_out(
-            false[which],
-            np.minimum(posterior.states.singles + posterior.states.small_taken, false)[which],
-            base_slice[which],
-            np.bincount(fake_slice[faint_fake], minlength=slices),
-            posterior.large_singles / len(decoys),
+        posterior, size, slices = self.posterior, len(self.people[1].records), max(len(scan), 1)
+        runs, kept = align(self._base, runs)
+        to_decoys = [run[run.large >= size] for run in runs]
+        repeat = np.repeat(np.arange(len(runs)), list(map(len, to_decoys)))
+        fake = Links.join([self._base[:0], *to_decoys])
+        pair_slice, fake_slice = (
+            np.maximum(np.searchsorted(scan, links.score, side="right") - 1, 0) for links in (self._pairs, fake)
         )
-        # One field cannot show its own errors: a wrong number that is someone else's looks like a right one.
-        error = shared_error(false, posterior, self._faint, copying) if self._fields > 1 else np.ones(len(base))
-        parts = false, own_variance(false, posterior) + noise, error, posterior.duplicate
-        links = {"score": base.score, **dict(zip(PARTS, parts, strict=True)), "decoy_variance": noise, "lost": 1 - kept}
-        links |= {"reference": posterior.reference, "kin": np.maximum(false - posterior.reference, 0)}
 
-        band = unexplained.bands(np.bincount(base_slice, false, slices))
-        in_band = np.bincount(band[base_slice], false, band.max() + 1) * len(runs)
+        false, noise, which = posterior.false, np.zeros(len(self._pairs)), self._unexplained
+        if runs and which.any():
+            decoy = fake.large - size + repeat * (len(decoys) // len(runs))
+            faint = self._faint_decoy_links(self.people[0].of_record[fake.small], decoy, decoys)
+            false[which], noise[which] = unexplained.borne_out(
+                false[which],
+                np.minimum(posterior.states.singles + posterior.states.small_taken, false)[which],
+                pair_slice[which],
+                np.bincount(fake_slice[faint], minlength=slices),
+                posterior.large_singles / len(decoys),
+            )
+        error = shared_error(false, posterior, self._faint, copying, unchecked=which & (not runs))
+        # One field cannot show its own errors: a wrong number that is someone else's looks like a right one.
+        error = error if self._fields > 1 else np.ones(len(false))
+        links, people = self._tables(false, noise, error)
+        links["lost"] = 1 - kept if runs else np.nan
+
+        link_slice, false = pair_slice[self._pair], links["false_probability"].to_numpy()
+        band = unexplained.bands(np.bincount(link_slice, false, slices))
+        in_band = np.bincount(band[link_slice], false, band.max() + 1) * len(runs)
         stands_for = ratio(in_band, np.bincount(band[fake_slice], minlength=len(in_band)))[band[fake_slice]]
         decoy_links = {"repeat": repeat, "row": fake.small, "score": fake.score, "false_links": stands_for}
-        return FalseLinks(pd.DataFrame(links), pd.DataFrame(decoy_links))
+        return FalseLinks(links, people, pd.DataFrame(decoy_links))
+
+    def _faint_decoy_links(self, person: Ints, decoy: Ints, decoys: pd.DataFrame) -> Bools:
+        """Which links to decoys are faint, and the first between their person and their decoy."""
+        faint = self._reference.likeness(self._reference.compare(person, decoys.iloc[decoy])) < unexplained.LIKENESS
+        return faint & ~pd.Index(person << 32 | decoy).duplicated()
+
+    def _tables(self, false: Floats, noise: Floats, error: Floats) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """The parts by link and by pair of people, from the latter's chances and errors: equation 12."""
+        (small, large), base, posterior, pair = self.people, self._base, self.posterior, self._pair
+        variance, namesakes = own_variance(false, posterior) + noise, NAMESAKES if self.identifying else 1.0
+        doubt = self._doubt * (1 - false[pair])
+        guessed = np.ones(len(false))
+        for people, linked in ((small, self._pairs.small), (large, self._pairs.large)):
+            guessed *= people.sizes[linked] if people.basis == "fields" else 1
+        duplicate = (posterior.duplicate + (1 - false - posterior.duplicate) * (1 - 1 / guessed))[pair]
+        duplicate = np.maximum(duplicate - doubt, 0)
+        # A pair of people's k links are all true or all false, so their variances add up to k squared times one's.
+        rank = pd.Series(pair).groupby(pair).cumcount().to_numpy() if len(pair) > len(false) else np.zeros_like(pair)
+        parts = (
+            false[pair] + doubt,
+            (variance[pair] + CLUSTERING * doubt * (1 - doubt)) * (2 * rank + 1),
+            np.hypot(error[pair], OF_GROUPING * doubt),
+            namesakes * duplicate,
+        )
+        links = {"score": base.score, **dict(zip(PARTS, parts, strict=True)), "duplicate": duplicate}
+        links |= {"decoy_variance": noise[pair] * (2 * rank + 1), "reference": posterior.reference[pair] + doubt}
+        links |= {"kin": np.maximum(false - posterior.reference, 0)[pair], "relative": posterior.relatives[pair]}
+        table = pd.DataFrame(links)
+        return table, table.loc[rank == 0, ["score", *PARTS]]

@@ -6,7 +6,7 @@ import numpy as np
 from rapidfuzz import distance, process
 
 from fdrbench.arrays import Array, sample_rows
-from fdrbench.fields import Field
+from fdrbench.fields import Field, Kind
 from fdrbench.inputs.files import Files
 from fdrbench.matching.levels import fold
 from fdrbench.matching.spanish import clean_spanish
@@ -15,15 +15,20 @@ from fdrbench.stats.links import Links
 _MOST_LINKS = 5000
 # Among fewer values, neighbours are often neighbours by chance.
 _LEAST_VALUES = 30
+# The mean number of words in free text. A full name has fewer.
+_WORDS_OF_TEXT = 4.5
 # A likeness matters if it explains these shares of all links, and of those with unequal values. Strangers show it
 # in a few percent at most.
 _OF_ALL, _OF_UNEQUAL = 0.02, 0.25
 
 
 def graded_fields(files: Files, links: Links) -> tuple[Field, ...]:
-    """The fields, with a graded kind for each exact one on which the links often nearly agree."""
+    """The fields, with a graded kind for each exact one on which the links often nearly agree.
+
+    Values of many words are free text, even if they were called names.
+    """
     return tuple(
-        _graded(field, left, right) if field.kind == "exact" and len(set(left)) >= _LEAST_VALUES else field
+        _graded(field, left, right) if field.kind in ("exact", "name") and len(set(left)) >= _LEAST_VALUES else field
         for field, left, right in _linked_values(files, links)
     )
 
@@ -54,11 +59,17 @@ def _linked_values(files: Files, links: Links) -> Iterator[tuple[Field, Array, A
 
 def _graded(field: Field, left: Array, right: Array) -> Field:
     first, second = left[left != right], right[left != right]
-    if text := left.dtype.kind == "O":
-        similar = process.cpdist(first, second, scorer=distance.OSA.normalized_similarity) >= 0.7
+    kind: Kind
+    if left.dtype.kind == "M":
+        return Field(field.name, "date")
+    if left.dtype.kind != "O":
+        spread = np.subtract(*np.quantile(left, [0.75, 0.25]))
+        kind, similar = "number", np.abs(first - second) <= (spread / 10 if (left % 1).any() else 1)
+    elif np.mean([value.count(" ") + 1 for value in left]) >= _WORDS_OF_TEXT:
+        return Field(field.name, "text")
     else:
-        similar = np.abs(first - second) <= 1
-    return Field(field.name, "name" if text else "number") if _matters(similar, len(left)) else field
+        kind, similar = "name", process.cpdist(first, second, scorer=distance.OSA.normalized_similarity) >= 0.7
+    return Field(field.name, kind) if field.kind == "exact" and _matters(similar, len(left)) else field
 
 
 def _matters(explained: Array, values: int) -> bool:

@@ -11,10 +11,12 @@ import numpy as np
 import pandas as pd
 
 from fdrbench.arrays import Floats, Ints, dot, in_threads
-from fdrbench.estimator.duplicates import Duplicates, duplicate_chances
+from fdrbench.estimator.duplicates import Duplicates, duplicate_chances, left_apart
 from fdrbench.estimator.effects import Effects
+from fdrbench.estimator.people import People
 from fdrbench.estimator.propensity import Propensity
 from fdrbench.estimator.reference import Evidence, Reference
+from fdrbench.estimator.relatives import could_be_relatives, relatives_share
 from fdrbench.estimator.states import States
 from fdrbench.matching.beliefs import propagate
 from fdrbench.matching.levels import DIFFERENT
@@ -50,6 +52,10 @@ class Posterior:
     duplicates: tuple[float, float]
     #: How many singles a typical decoy stands for.
     weight: float
+    #: Each link's chance of joining relatives who would pass for a match.
+    relatives: Floats
+    #: Whether a typical match is too alike for strangers.
+    identifying: bool
 
     @property
     def false(self) -> Floats:
@@ -62,7 +68,7 @@ class Posterior:
         return np.clip(1 - self.uncalibrated - self.duplicate, 0, 1)
 
 
-def calibrate(reference: Reference, evidence: Evidence) -> Posterior:
+def calibrate(reference: Reference, evidence: Evidence, people: tuple[People, People]) -> Posterior:
     """Equations 3 to 6, by EM from the reference model's own posterior."""
     pairs, count, link = evidence.pairs, evidence.candidates, evidence.of_link
     rows, counts = (pairs.small_row.astype(np.int64), pairs.large_row), (pairs.small.counts, pairs.large.counts)
@@ -71,7 +77,12 @@ def calibrate(reference: Reference, evidence: Evidence) -> Posterior:
     beliefs = propagate(rows, counts, odds, _FULL_SWEEPS)
     states = States.of(rows, odds, beliefs)
     uncalibrated, duplicates = states.match[link], Duplicates.find(pairs, states, evidence.likeness)
-    strangers = pairs.copies / (1 + duplicates.clear[1] * evidence.likeness)
+    likeness = evidence.likeness * ~could_be_relatives(pairs, reference.personal)
+    apart = [
+        left_apart(file, spare * pairs.copies, states.match * pairs.copies, likeness)
+        for file, spare in zip(people, (states.large_taken, states.small_taken), strict=True)
+    ]
+    strangers = pairs.copies / (1 + apart[1] * likeness)
 
     small = Propensity(pairs.small, reference.profiles[0], reference.model.matches)
     large = Propensity(pairs.large, reference.profiles[1], reference.model.matches)
@@ -95,12 +106,23 @@ def calibrate(reference: Reference, evidence: Evidence) -> Posterior:
         beliefs = propagate(rows, counts, odds, _SWEEPS if number < ROUNDS - 1 else _FULL_SWEEPS, beliefs)
         states = States.of(rows, odds, beliefs)
 
-    clear, possible = (
-        duplicate_chances(states[link], shares, evidence.likeness[link])
-        for shares in (duplicates.clear, duplicates.possible)
+    share = relatives_share(pairs, states.match * pairs.copies, reference.personal)
+    relatives, states = (states.match * share)[link], states.with_relatives(share)
+    duplicate = duplicate_chances(states[link], [shares[link] for shares in apart], likeness[link])
+    ungrouped = np.array([file.basis == "records" for file in people])
+    namesake = duplicate_chances(states[link], list(duplicates.possible * ungrouped), likeness[link])
+    return Posterior(
+        states[link],
+        uncalibrated,
+        duplicate,
+        namesake,
+        dot(states.match, pairs.copies),
+        dot(beliefs.single[1], counts[1]),
+        duplicates.clear,
+        weight,
+        relatives,
+        duplicates.identifying,
     )
-    sizes = dot(states.match, pairs.copies), dot(beliefs.single[1], counts[1])
-    return Posterior(states[link], uncalibrated, clear, possible - clear, *sizes, duplicates.clear, weight)
 
 
 def _refit(files: tuple[Propensity, Propensity], single: tuple[Floats, Floats]) -> None:

@@ -8,11 +8,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from fdrbench.arrays import Floats, Ints
+from fdrbench.arrays import Bools, Floats, Ints
 from fdrbench.estimator.crossings import crossing_rate, uncrossed
 from fdrbench.estimator.crowding import crowding, expected_sharing, others_sharing
 from fdrbench.estimator.dependence import Dependence
 from fdrbench.estimator.frequencies import stranger_frequencies
+from fdrbench.estimator.relatives import personal_fields
 from fdrbench.matching.beliefs import fit_beliefs
 from fdrbench.matching.comparer import Comparer, Comparison
 from fdrbench.matching.counts import level_totals
@@ -39,6 +40,8 @@ class Evidence:
     decoy_ratios: Floats
     #: Each pair's ratio per record of the large file, without crowding, which would take duplicates for strangers.
     likeness: Floats
+    #: What dependence between the fields divided each pair's ratio by.
+    lifts: Floats
 
 
 class Reference:
@@ -48,7 +51,7 @@ class Reference:
         self._comparer, self._large, found = comparer, large, comparer.compare(large)
         self._frequencies = frequencies = stranger_frequencies(found)
         self._dependence = Dependence(comparer, found, frequencies)
-        self.profiles = self._dependence.profiles
+        self.profiles, self.personal = self._dependence.profiles, personal_fields(large, comparer.fields)
         # This first fit knows nothing of rivals, and an m that it took to 0 would stay there, so m starts afresh.
         m = starting_m(found.fields, level_totals(found), found.small.records)
         start = replace(fit_model(found), m=m, restrained=False)
@@ -64,8 +67,8 @@ class Reference:
         odds = likelihood_ratios(found, self.model, frequencies) / lifts * self.pairing.odds(found)
         self._candidates = found[np.flatnonzero(odds > (_LEAST_AMONG_MANY if many else _LEAST_ODDS))]
 
-    def evidence(self, links: Links) -> Evidence:
-        """Equations 1 and 2, for the candidates and these links."""
+    def evidence(self, links: Links, variants: Floats | float = 0.0) -> Evidence:
+        """Equations 1 and 2, for the candidates and these links. `variants` are the links' ratios by other records."""
         found, count = self._candidates, len(self._candidates.levels)
         linked = found.small.of_record[links.small] << 32 | found.large.of_record[links.large]
         position, keys = pd.factorize(np.append(found.small_row.astype(np.int64) << 32 | found.large_row, linked))
@@ -85,7 +88,18 @@ class Reference:
         as_decoys = ratios(slice(count), stranger_frequencies(found, 1), in_small + np.maximum(in_large - 1, 0))
         linked = np.unique(position[count:])
         own[linked] += self._crossed_ratios(pairs[linked]) / lifts[linked]
-        return Evidence(pairs, count, position[count:], own, as_decoys, uncrowded / pairs.large.records)
+        for each in (own, uncrowded) if np.any(variants) else ():
+            np.maximum.at(each, position[count:], variants / lifts[position[count:]])
+        return Evidence(pairs, count, position[count:], own, as_decoys, uncrowded / pairs.large.records, lifts)
+
+    def record_ratios(self, small: pd.DataFrame, large: pd.DataFrame, links: Links) -> tuple[Floats, Bools]:
+        """The likelihood ratio of each pair of these records, and whether they are their link's typical ones."""
+        left, right, found = self._comparer.rows_of(small), self._comparer.rows_of(large), self._candidates
+        pairs = self._comparer.of_pairs(replace(found, small=left, large=right), left.of_record, right.of_record)
+        typical = (left.keys[left.of_record] == found.small.keys[found.small.of_record[links.small]]) & (
+            right.keys[right.of_record] == found.large.keys[found.large.of_record[links.large]]
+        )
+        return self._ratios(pairs), typical
 
     def likeness(self, pairs: Comparison) -> Floats:
         """Each pair's likelihood ratio with independent fields, per record of the large file."""

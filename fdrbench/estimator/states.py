@@ -1,6 +1,6 @@
 """What may be true of a pair of records when each has at most one partner."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -33,6 +33,10 @@ class States:
     def singles_share(self) -> Floats:
         """The chance that both records are single, given that they are no match. Only this part rests on decoys."""
         return self.singles / np.maximum(1 - self.match, self.singles + 1e-300)
+
+    def with_relatives(self, share: Floats) -> "States":
+        """With this share of each match taken for two singles."""
+        return replace(self, match=self.match * (1 - share), singles=self.singles + self.match * share)
 
     def __getitem__(self, pairs: Ints | slice) -> "States":
         return States(*(state[pairs] for state in vars(self).values()))

@@ -5,8 +5,9 @@ from typing import Any
 
 import pandas as pd
 
+from fdrbench.estimator.fitting import fit_estimator
 from fdrbench.fields import FieldsLike
-from fdrbench.harness.assess import assess, fit_estimator, more_repeats_help
+from fdrbench.harness.assess import assess, more_repeats_help
 from fdrbench.harness.configuration import ConfigurationLike, configured
 from fdrbench.harness.linking import Linking
 from fdrbench.harness.settings import MOST_REPEATS, Settings
@@ -16,6 +17,7 @@ from fdrbench.inputs.load import load_files
 from fdrbench.inputs.read import Source
 from fdrbench.inputs.reading import Reading
 from fdrbench.inputs.truth import Truth, TruthLike
+from fdrbench.matching.assignment import Assignment
 from fdrbench.plugins.registry import LinkerLike, SynthesiserLike
 from fdrbench.results.result import Result
 from fdrbench.validation import validated
@@ -34,6 +36,8 @@ def estimate(
     repeats: int = 10,
     seed: int = 0,
     *,
+    person: str | None = None,
+    assignment: Assignment | None = None,
     config: ConfigurationLike | None = None,
     linker_options: Mapping[str, Any] | None = None,
     synthesiser_options: Mapping[str, Any] | None = None,
@@ -62,6 +66,7 @@ def estimate(
         "synthesiser": synthesiser,
         "synthesiser_options": synthesiser_options or {},
         "one_to_one": one_to_one,
+        "assignment": assignment,
         "thresholds": thresholds,
         "decoy_ratio": decoy_ratio,
         "decoy_file": decoy_file,
@@ -73,16 +78,16 @@ def estimate(
     }
     fields, arguments = configured(config, fields, arguments)
     settings = validated(Settings, arguments, "estimate")
-    return estimate_files(*load_files(a, b, fields, truth, reading), settings, progress)
+    return estimate_files(*load_files(a, b, fields, truth, Reading.of(reading, person)), settings, progress)
 
 
 def estimate_files(files: Files, truth: Truth | None, settings: Settings, progress: bool | None = None) -> Result:
     """`estimate`, on files that are already read."""
     files = files.with_decoys_in(settings.decoy_file)
     runner = Runner(files, settings, progress)
-    settings = settings.model_copy(update={"one_to_one": runner.linking.one_to_one})
+    settings = runner.linking.settings
     trial = runner.extend(runner.start(), settings.repeats)
-    estimator = fit_estimator(trial, runner.comparer)
+    estimator = fit_estimator(files, trial.base, runner.comparer)
     result = assess(trial, settings, truth, estimator)
     while more_repeats_help(result):
         trial = runner.extend(trial, min(2 * len(trial.runs), MOST_REPEATS))
@@ -98,6 +103,8 @@ def link(
     one_to_one: bool | None = None,
     seed: int = 0,
     *,
+    person: str | None = None,
+    assignment: Assignment | None = None,
     config: ConfigurationLike | None = None,
     linker_options: Mapping[str, Any] | None = None,
     time_limit: float | None = None,
@@ -112,12 +119,13 @@ def link(
         "linker": linker,
         "linker_options": linker_options or {},
         "one_to_one": one_to_one,
+        "assignment": assignment,
         "seed": seed,
         "time_limit": time_limit,
     }
     fields, arguments = configured(config, fields, arguments)
     settings = validated(Settings, arguments, "link")
-    files, _ = load_files(a, b, fields, reading=reading)
+    files, _ = load_files(a, b, fields, reading=Reading.of(reading, person))
     linking = Linking(files, settings)
     links = linking.run().best_first()
     if settings.thresholds:

@@ -9,16 +9,15 @@ import numpy as np
 import pandas as pd
 
 from fdrbench.arrays import Floats, at_or_above, ratio
-from fdrbench.estimator.false_links import Estimator, FalseLinks
-from fdrbench.estimator.kinds import cleaning, graded_fields
+from fdrbench.estimator.curve import FalseLinks
+from fdrbench.estimator.false_links import Estimator
+from fdrbench.estimator.fitting import fit_estimator
 from fdrbench.estimator.realism import copying, separation
-from fdrbench.estimator.reference import Reference
-from fdrbench.harness.counts import count_links
+from fdrbench.harness.counts import count_links, score_links
 from fdrbench.harness.settings import MOST_REPEATS, Settings
 from fdrbench.harness.trial import Trial
 from fdrbench.inputs.files import Files
 from fdrbench.inputs.truth import Truth
-from fdrbench.matching.comparer import Comparer
 from fdrbench.results.result import Result
 from fdrbench.results.verdict import judge, relative_half_width
 from fdrbench.stats.balance import standardised_differences
@@ -33,25 +32,20 @@ _NEGLIGIBLE_NOISE = 0.25
 _MOST_DECOYS_PER_RECORD = 16
 
 
-def fit_estimator(trial: Trial, comparer: Comparer | None = None) -> Estimator:
-    """Fit the model to the real files and their links. `comparer` offers comparisons that were already made."""
-    files, base = trial.files, trial.base.best_first()
-    fields, clean = graded_fields(files, base), cleaning(files, base)
-    if comparer is None or (comparer.fields, comparer.clean) != (fields, clean):
-        comparer = Comparer(files.small, fields, clean)
-    return Estimator(Reference(comparer, files.large), base)
-
-
 def assess(trial: Trial, settings: Settings, truth: Truth | None = None, estimator: Estimator | None = None) -> Result:
     """Estimate the FDR from what a linker returned. `estimator` may be one that was fitted to the same links."""
-    trial, estimator = replace(trial, base=trial.base.best_first()), estimator or fit_estimator(trial)
-    files, base, decoys = trial.files, trial.base, pd.concat([draw.records for draw in trial.draws], ignore_index=True)
-    scan, copies = scan_thresholds(base.score), copying(files.large, decoys)
-    false = estimator.false_links(trial.runs, decoys, scan, copies)
-    diagnostics = {
-        "separation": separation(files.large, decoys),
+    trial, estimator = replace(trial, base=trial.base.best_first()), estimator or fit_estimator(trial.files, trial.base)
+    files, base = trial.files, trial.base
+    decoys = pd.concat([draw.records for draw in trial.draws] or [files.large[:0]], ignore_index=True)
+    scan, copies = scan_thresholds(base.score), copying(files.large, decoys) if trial.draws else None
+    false = estimator.false_links(trial.runs, files.placeholders.blanked(decoys), scan, copies or 0.0)
+    people = dict(zip("ab", files.orient(*estimator.people), strict=True))
+    diagnostics: dict[str, Any] = {
+        "separation": separation(files.large, decoys) if trial.draws else None,
         "copying": copies,
-        "duplicates": dict(zip("ab", files.orient(*estimator.posterior.duplicates), strict=True)),
+        "duplicates": {side: len(each.records) / len(each) - 1 for side, each in people.items()},
+        "people": {side: {"count": len(each), "basis": each.basis} for side, each in people.items()},
+        "identifying": estimator.identifying,
         "overlap": estimator.posterior.matches,
         "fields": len(files.fields),
         "precision": settings.precision,
@@ -93,14 +87,16 @@ def _tables(
     table["verdict"] = [judge(row, diagnostics).level for row in table.to_dict("records")]
     if truth is not None:
         table["bias"] = table["fdr"] - table["true_fdr"]
+        true, labelled = score_links(trial.base[false.people.index.to_numpy()], trial, truth, thresholds)
+        table["true_person_fdr"] = ratio(labelled - true, labelled)
 
     repeat, _, score, stands_for = (false.decoy_links[name].to_numpy() for name in false.decoy_links)
     numbers = np.arange(len(trial.runs))
     own = np.array(
         [ratio(at_or_above(score[repeat == n], thresholds, stands_for[repeat == n]), links) for n in numbers]
-    )
+    ).reshape(len(numbers), len(thresholds))
     # Each repeat's figure is the estimate, moved by how far that repeat's decoys stray from the average.
-    columns = counts.repeats | {"fdr": table["fdr"].to_numpy() + own - own.mean(axis=0)}
+    columns = counts.repeats | {"fdr": table["fdr"].to_numpy() + own - own.sum(axis=0) / max(len(own), 1)}
     index = {"repeat": np.repeat(numbers, len(thresholds)), "threshold": np.tile(thresholds, len(numbers))}
     return table, pd.DataFrame(index | {name: values.ravel() for name, values in columns.items()})
 
@@ -119,9 +115,11 @@ def _summary(trial: Trial, settings: Settings, diagnostics: dict[str, Any]) -> d
     return {
         "scale": trial.scale,
         "settings": {"fields": list(map(str, files.fields))} | settings.describe() | {"repeats": len(trial.runs)},
+        "fields_as_written": list(map(str, files.written or files.fields)),
         "versions": {"python": platform.python_version()} | {name: version(name) for name in _PACKAGES},
         "inputs": files.describe(),
-        "decoys": {"file": files.orient("a", "b")[1], "per_repeat": len(trial.draws[0].records)},
+        "decoys": {"file": files.orient("a", "b")[1], "per_repeat": trial.decoys_per_run},
+        "values": trial.values,
         "model": trial.model,
         "link_seconds": trial.seconds,
         "diagnostics": diagnostics,

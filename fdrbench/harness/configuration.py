@@ -10,6 +10,8 @@ import pydantic
 from fdrbench.errors import InputError
 from fdrbench.fields import FieldsLike, parse_fields
 from fdrbench.harness.settings import Settings
+from fdrbench.matching.assignment import Assignment
+from fdrbench.plugins.registry import fields_of
 from fdrbench.results.folder import PathLike
 from fdrbench.validation import validated
 
@@ -23,6 +25,7 @@ class Configuration(pydantic.BaseModel, extra="forbid", frozen=True):
     linker: Any = "fs"
     linker_options: dict[str, Any] = {}
     one_to_one: bool | None = None
+    assignment: Assignment | None = None
     seed: int = 0
     #: The links to keep are those at or above this score.
     threshold: pydantic.FiniteFloat
@@ -63,12 +66,12 @@ def configured(
 ) -> tuple[FieldsLike, dict[str, Any]]:
     """The fields and the settings of a call, with the configuration in place of what was left at its default."""
     if source is None:
-        return fields or (), dict(arguments)
+        return fields or fields_of(arguments["linker"], arguments["linker_options"]), dict(arguments)
     config = read_configuration(source)
     defaults = dict(Settings.model_construct())
     # Comparing texts is safe for any value, even an array of thresholds.
     given = {name: value for name, value in arguments.items() if repr(value) != repr(defaults[name])}
-    tuned = {name: getattr(config, name) for name in ("linker", "linker_options", "one_to_one")}
+    tuned = {name: getattr(config, name) for name in ("linker", "linker_options", "one_to_one", "assignment")}
     # A threshold suits only the linkage that it was tuned for.
     clashes = [name for name, value in tuned.items() if portable(given.get(name, value)) != portable(value)]
     if fields and parse_fields(fields) != parse_fields(config.fields):

@@ -13,6 +13,7 @@ from fdrbench.fields import Field
 from fdrbench.harness.decoys import DecoySource
 from fdrbench.harness.linking import Linking
 from fdrbench.harness.settings import Settings
+from fdrbench.harness.views import view
 from fdrbench.inputs.files import Files
 from fdrbench.inputs.load import load_files
 from fdrbench.inputs.truth import Truth
@@ -61,8 +62,8 @@ def _linker_problems(files: Files, truth: Truth, settings: Settings) -> Iterator
 
     # A copy, as a worker would get. It links the files the other way round before it links these again.
     linking = cloudpickle.loads(cloudpickle.dumps(linking))
-    linking.linker.reuse(Comparer(files.small, files.fields))
-    pairs = checked_pairs(linking.linker(files.b.copy(), files.a.copy()), len(files.b), len(files.a), linking.name)
+    linking.linker.reuse(Comparer(files.known.small, files.fields))
+    pairs = checked_pairs(linking.linker(*view(files, linking.values)[::-1]), len(files.b), len(files.a), linking.name)
     if not _mostly_true(Links(*files.orient(pairs.b_row, pairs.a_row), pairs.score), files, truth):
         yield "it goes wrong when A and B change places; a_row is always a row of the first frame"
     if not _same(links, linking.run()):

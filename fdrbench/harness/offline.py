@@ -14,11 +14,13 @@ from fdrbench.harness.decoys import DecoySource, Draw
 from fdrbench.harness.linking import as_links
 from fdrbench.harness.settings import Settings
 from fdrbench.harness.trial import Trial
+from fdrbench.harness.views import view
 from fdrbench.inputs.files import Files
 from fdrbench.inputs.load import load_files
 from fdrbench.inputs.read import Source
 from fdrbench.inputs.reading import Reading
 from fdrbench.inputs.truth import TruthLike
+from fdrbench.matching.assignment import Assignment
 from fdrbench.plugins.contracts import Sample
 from fdrbench.plugins.exchange import ROWS, check_names, numbered, read_pairs
 from fdrbench.plugins.outputs import Pairs, checked_pairs, checked_sample
@@ -71,11 +73,11 @@ def export_runs(
 
     starts: dict[str, int] = {}
     tables: dict[str, Content] = {}
-    for number, large in enumerate([files.large, *(draw.augment(files.large) for draw in draws)]):
+    for number, draw in enumerate([None, *draws]):
         # Each run numbers its rows from its own start, so pairs from any other run or export are noticed.
         name = f"run-{number:02}"
         starts[name] = derive_seed(seed, number, str(_digests(files)), str(settings.describe())) % 10**9
-        for side, column, frame in zip("ab", ROWS, files.orient(files.small, large), strict=True):
+        for side, column, frame in zip("ab", ROWS, view(files, "typed", draw), strict=True):
             tables[f"{name}-{side}.csv"] = numbered(frame, column, starts[name])
     summary = {
         "fields": [asdict(field) for field in parse_fields(fields)],
@@ -102,14 +104,17 @@ def import_pairs(
     one_to_one: bool = False,
     thresholds: Iterable[float] | None = None,
     *,
+    person: str | None = None,
+    assignment: Assignment | None = None,
     reading: Reading | None = None,
 ) -> Result:
     """Estimate from the folder of `pairs` that came back. `a`, `b` and `reading` are as they were for the export."""
     saved = SavedFolder(key)
     if saved.kind != _KEY:
         raise InputError(f"{key} holds {saved.kind}, not a decoy key; give the folder that the export's key went to.")
-    chosen = {"one_to_one": one_to_one, "thresholds": thresholds}
-    settings = validated(Settings, saved.summary["settings"] | chosen, "import_pairs")
+    chosen = {"one_to_one": one_to_one or None, "assignment": assignment, "thresholds": thresholds}
+    settings = validated(Settings, saved.summary["settings"] | chosen, "import_pairs").assigning(one_to_one=False)
+    reading = Reading.of(reading, person)
     files, labels = load_files(a, b, [Field(**field) for field in saved.summary["fields"]], truth, reading)
     if _digests(files) != saved.summary["inputs"]:
         raise InputError("These are not the files that were exported; give the same A and B, read in the same way.")
@@ -130,10 +135,7 @@ def import_pairs(
     ]
     if len({run.scale for run in returned if len(run.score)}) > 1:
         raise InputError("Some runs have probabilities and others weights; link every run in the same way.")
-    base, *runs = (
-        as_links(run, files, draw, one_to_one, settings.seed)
-        for run, draw in zip(returned, [None, *draws], strict=True)
-    )
+    base, *runs = (as_links(run, files, draw, settings) for run, draw in zip(returned, [None, *draws], strict=True))
     return assess(Trial(files, returned[0].scale, base, tuple(draws), tuple(runs)), settings, labels)
 
 

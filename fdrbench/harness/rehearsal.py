@@ -59,6 +59,7 @@ def rehearse(
     files, _ = load_files(a, b, fields, reading=reading)
     if rehearsals < 1 or len(files.small) < _LEAST_RECORDS:
         raise InputError(f"Ask for at least one rehearsal, on files of at least {_LEAST_RECORDS} records.")
+    files = files.known
     model = Reference(Comparer(files.small, files.fields), files.large).model
     rows = [
         estimate_files(*lookalike_files(files, model, generator(checked.seed, "rehearsal", n)), checked, False).headline

@@ -4,6 +4,8 @@ from typing import Annotated, Any, Literal
 
 import pydantic
 
+from fdrbench.errors import InputError
+from fdrbench.matching.assignment import Assignment
 from fdrbench.plugins.registry import name_of
 
 MOST_REPEATS = 1000
@@ -17,6 +19,7 @@ class Settings(pydantic.BaseModel, extra="forbid", frozen=True):
     synthesiser: Any = "cart"
     synthesiser_options: dict[str, Any] = {}
     one_to_one: bool | None = None
+    assignment: Assignment | None = None
     thresholds: Annotated[list[pydantic.FiniteFloat], pydantic.Field(min_length=1)] | None = None
     decoy_ratio: float = pydantic.Field(default=0.10, gt=0, le=1)
     decoy_file: Literal["larger", "smaller"] = "larger"
@@ -25,6 +28,14 @@ class Settings(pydantic.BaseModel, extra="forbid", frozen=True):
     seed: int = 0
     time_limit: float | None = pydantic.Field(default=None, gt=0)
     workers: int = pydantic.Field(default=1, ge=1)
+
+    def assigning(self, one_to_one: bool) -> "Settings":
+        """With both `assignment` and its short form settled. `one_to_one` is what the linker does unless asked."""
+        if self.assignment and self.one_to_one not in (None, self.assignment == "one-to-one"):
+            raise InputError(f"The assignment is {self.assignment}, and one_to_one says otherwise; give only one.")
+        usual = "one-to-one" if (one_to_one if self.one_to_one is None else self.one_to_one) else "many-to-many"
+        assignment = self.assignment or usual
+        return self.model_copy(update={"assignment": assignment, "one_to_one": assignment == "one-to-one"})
 
     def describe(self) -> dict[str, Any]:
         """The settings that affect the result, as JSON-ready data. Objects appear by name."""

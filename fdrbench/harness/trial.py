@@ -9,6 +9,7 @@ from fdrbench.harness.linking import Linking
 from fdrbench.harness.settings import Settings
 from fdrbench.inputs.files import Files
 from fdrbench.matching.comparer import Comparer
+from fdrbench.plugins.contracts import Values
 from fdrbench.plugins.outputs import Scale
 from fdrbench.progress import track
 from fdrbench.stats.links import Links
@@ -27,6 +28,12 @@ class Trial:
     model: dict[str, Any] = field(default_factory=dict)
     #: The time that the decoy-free linkage took.
     seconds: float | None = None
+    #: The form in which the linker saw the values.
+    values: Values = "given"
+
+    @property
+    def decoys_per_run(self) -> int:
+        return len(self.draws[0].records) if self.draws else 0
 
 
 class Runner:
@@ -34,7 +41,7 @@ class Runner:
 
     def __init__(self, files: Files, settings: Settings, progress: bool | None = None) -> None:
         self.linking, self.decoys = Linking(files, settings), DecoySource(files, settings)
-        self.comparer = Comparer(files.small, files.fields)
+        self.comparer = Comparer(files.known.small, files.fields)
         self.linking.linker.reuse(self.comparer)
         self._files, self._workers, self._progress = files, settings.workers, progress
 
@@ -43,7 +50,8 @@ class Runner:
         started = perf_counter()
         base = self.linking.run()
         seconds = perf_counter() - started
-        return Trial(self._files, self.linking.scale, base, model=self.linking.linker.describe(), seconds=seconds)
+        model, values = self.linking.linker.describe(), self.linking.values
+        return Trial(self._files, self.linking.scale, base, model=model, seconds=seconds, values=values)
 
     def extend(self, trial: Trial, repeats: int) -> Trial:
         """Add repeats until the trial has `repeats` of them."""

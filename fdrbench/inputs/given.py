@@ -12,6 +12,7 @@ from fdrbench.inputs.values import Typed
 #: The key of `DataFrame.attrs` that marks a table from a file, and says whether its format stores each column's type.
 STORES_TYPES = "fdrbench_stores_types"
 
+_KEPT = {"string", "list", "date", "boolean"}
 _FAMILIES = {"integer": "number", "floating": "number", "mixed-integer-float": "number", "decimal": "number"} | {
     "datetime64": "date",
     "datetime": "date",
@@ -34,24 +35,36 @@ def given_columns(columns: Sequence[pd.Series], typed: Typed, blanked: bool) -> 
     `blanked` says that the user named codes for missing values.
     """
     stores_types = [column.attrs.get(STORES_TYPES) for column in columns]
-    from_files, families = stores_types != [None] * len(columns), set(map(_family, columns))
-    if len(families) > 1 or (from_files and not families <= {"string", "list"}):
+    from_files, families = stores_types != [None] * len(columns), set(map(family, columns))
+    read_as_typed = not families <= _KEPT or (typed.converted and (families != {"string"} or False in stores_types))
+    if len(families) > 1 or (from_files and read_as_typed):
         return typed.columns()
-    if typed.converted and False in stores_types:
-        return typed.columns()
-    given = [column.reset_index(drop=True) for column in columns]
+    given = [_plain(column.reset_index(drop=True)) for column in columns]
     if not (from_files or blanked):
         return given
     missing = [codes < 0 for codes in typed.present_codes()]
     for gaps, unreadable in zip(missing, typed.unreadable, strict=False):
         gaps[unreadable] = False
-    if from_files:
+    if from_files and families == {"string"}:
         values = (np.where(gaps, np.array(None), column) for column, gaps in zip(given, missing, strict=True))
         return [pd.Series(each, dtype=object) for each in values]
     return [column.mask(gaps) for column, gaps in zip(given, missing, strict=True)]
 
 
-def _family(column: pd.Series) -> str:
+def _plain(column: pd.Series) -> pd.Series:
+    """The same values without `pd.NA`, which turns a comparison's False into a missing value."""
+    if getattr(column.dtype, "na_value", None) is not pd.NA:
+        return column
+    if column.dtype.kind in "iuf" and not (column.abs() >= 2**53).any():
+        return column.astype(np.float64 if column.hasnans or column.dtype.kind == "f" else np.int64)
+    values = (
+        column.to_numpy() if column.dtype.kind == "b" and not column.hasnans else column.to_numpy(object, na_value=None)
+    )
+    return pd.Series(values, dtype=values.dtype)
+
+
+def family(column: pd.Series) -> str:
+    """What a column holds, whatever its dtype: "string", "number", "date", "list" and so on."""
     if holds_lists(column):
         return "list"
     values = column.cat.categories if isinstance(column.dtype, pd.CategoricalDtype) else column.dropna()

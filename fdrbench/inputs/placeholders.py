@@ -67,7 +67,7 @@ class _Common:
         codes, values = pd.factorize(np.concatenate(columns))
         counts = [np.bincount(part + 1, minlength=len(values) + 1)[1:] for part in np.split(codes, [len(columns[0])])]
         holders = np.minimum(*counts)
-        top = np.lexsort((-sum(counts), -holders))[:_COMMONEST]
+        top = np.lexsort((-(counts[0] + counts[1]), -holders))[:_COMMONEST]
         place = np.append(np.full(len(values), len(top)), len(top) + 1)
         place[top] = np.arange(len(top))
         identifying = len(values) > _COMMONEST * _SPIKE and holders[top[-1]] <= _MOST_HOLDERS_OF_IDENTIFIERS

@@ -57,8 +57,8 @@ def read_table(
         formats.check_size(len(table))
         if table.columns.empty or (table.empty and not bare):
             raise Unreadable("has no records; check that the export finished")
-        if path is not None:
-            table.attrs[STORES_TYPES] = path.suffix.lower() in (*_PARQUET, *formats.PACKAGES)
+        if table is not source:
+            table.attrs[STORES_TYPES] = path is None or path.suffix.lower() in (*_PARQUET, *formats.PACKAGES)
     except Unreadable as problem:
         raise InputError(f"{label}{f' ({path})' if path else ''} {problem}.") from None
     return table

@@ -82,7 +82,7 @@ def fit_beliefs(
     groups = groups or (np.zeros_like(small), np.zeros_like(large))
     pattern, patterns = comparison.patterns
     totals, most = level_totals(comparison), min(map(np.sum, counts))
-    prior = starting_m(model.fields, totals, most) * (most if model.restrained else PRIOR_MATCHES)
+    prior = starting_m(model.fields, totals, float(most)) * (most if model.restrained else PRIOR_MATCHES)
     model = replace(model, matches=min(model.matches, 0.8 * most), iterations=0, converged=False)
     pairing = Pairing.fit(
         comparison, (model.matches * small / small.sum(), model.matches * large / large.sum()), groups

@@ -138,7 +138,7 @@ class Comparer:
 
     def of_pairs(self, comparison: Comparison, small_row: Ints, large_row: Ints) -> Comparison:
         """A comparison of the same rows, for these pairs of them."""
-        levels = self.levels(small_row, comparison.large.codes, large_row)
+        levels = self.levels((comparison.small.codes, comparison.large.codes), (small_row, large_row))
         return replace(
             comparison, small_row=small_row, large_row=large_row, levels=levels, pattern_keys=row_keys(levels)
         )
@@ -149,14 +149,14 @@ class Comparer:
         vocabularies = self.vocabularies
         return Rows.from_codes(in_threads(lambda k: vocabularies[k].encode(columns[k]), len(columns)))
 
-    def levels(self, small_row: Ints, codes: Ints, row: Ints) -> Array:
-        """Each field's level, for pairs of a row of `small` and a row of `codes`."""
-        levels = self._rough_levels(small_row, codes, row)
+    def levels(self, codes: tuple[Ints, Ints], rows: tuple[Ints, Ints]) -> Array:
+        """Each field's level, for pairs of rows of two tables of codes."""
+        levels = self._rough_levels(codes, rows)
 
         def look_closer(task: int) -> None:
             k = spelt[task]
             pairs = np.flatnonzero(levels[:, k] == ALIKE)
-            left, right = self.rows.codes[small_row[pairs], k], codes[row[pairs], k]
+            left, right = codes[0][rows[0][pairs], k], codes[1][rows[1][pairs], k]
             levels[pairs, k] = self.vocabularies[k].grade(left, right)
 
         spelt = [k for k, field in enumerate(self.fields) if field.kind in SPELT]
@@ -183,15 +183,15 @@ class Comparer:
                     indexed, query = vocabulary.words.nearest(self.rows.codes[:, k], codes[:, k])
                     pairs = np.unique(np.append(row << 32 | small_row, query.astype(np.int64) << 32 | indexed))
                     small_row, row = (pairs & 0xFFFFFFFF).astype(np.int32), pairs >> 32
-        levels = self.levels(small_row, codes, row)
+        levels = self.levels((self.rows.codes, codes), (small_row, row))
         starts = np.append(0, np.cumsum(np.bincount(row, minlength=len(codes))))
         pattern_keys = np.concatenate(in_chunks(lambda part: row_keys(levels[part]), len(levels)))
         return Memory(pd.Index(keys), starts, (small_row, levels, pattern_keys))
 
-    def _rough_levels(self, small_row: Ints, codes: Ints, row: Ints) -> Array:
-        rows = small_row.astype(np.int32, copy=False), row.astype(np.int64, copy=False)
-        traits = self._small_traits, self._traits(codes)
-        return rough_levels(*rows, (self.rows.codes, codes), traits, self._kinds, self._reach)
+    def _rough_levels(self, codes: tuple[Ints, Ints], rows: tuple[Ints, Ints]) -> Array:
+        left, right = rows[0].astype(np.int32, copy=False), rows[1].astype(np.int64, copy=False)
+        traits = tuple(self._small_traits if each is self.rows.codes else self._traits(each) for each in codes)
+        return rough_levels(left, right, codes, (traits[0], traits[1]), self._kinds, self._reach)
 
     def _traits(self, codes: Ints) -> Ints:
         return np.column_stack([vocabulary.traits[codes[:, k]] for k, vocabulary in enumerate(self.vocabularies)])
@@ -231,7 +231,8 @@ class Comparer:
         if self._kinds.any():
             size = (2, min(_CHANCE_PAIRS, self.rows.records**2))
             left, right = self.rows.of_record[np.random.default_rng(0).integers(self.rows.records, size=size)]
-            counts += [np.bincount(level, minlength=LEVELS) for level in self.levels(left, self.rows.codes, right).T]
+            levels = self.levels((self.rows.codes, self.rows.codes), (left, right))
+            counts += [np.bincount(level, minlength=LEVELS) for level in levels.T]
         counts[:, [MISSING, EQUAL]] = 0
         counts[:, DIFFERENT] += 10
         return counts / counts.sum(axis=1, keepdims=True)

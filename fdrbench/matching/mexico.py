@@ -15,7 +15,7 @@ from fdrbench.arrays import Array, Bools, Floats, Ints
 from fdrbench.fields import Field
 from fdrbench.matching.comparer import Comparer, Comparison
 from fdrbench.matching.grams import Grams
-from fdrbench.matching.levels import CLOSE, DIFFERENT, EQUAL, LEVELS, NEAR
+from fdrbench.matching.levels import CLOSE, DIFFERENT, EQUAL, LEVELS, NEAR, SPELT
 from fdrbench.matching.model import Model
 from fdrbench.matching.nesting import NO_PARENT
 from fdrbench.matching.vocabulary import full_names
@@ -30,15 +30,17 @@ _MOST_START_P = 0.9
 class MexicanComparer(Comparer):
     """Marks unequal values CLOSE where the paper counts them as agreeing, and DIFFERENT otherwise."""
 
-    def levels(self, small_row: Ints, codes: Ints, row: Ints) -> Array:
-        levels = self._rough_levels(small_row, codes, row)
-        levels[levels == NEAR] = DIFFERENT
+    def levels(self, codes: tuple[Ints, Ints], rows: tuple[Ints, Ints]) -> Array:
+        levels = self._rough_levels(codes, rows)
+        spelt = [k for k, field in enumerate(self.fields) if field.kind in SPELT]
+        levels[:, spelt] = np.minimum(levels[:, spelt], DIFFERENT)
+        levels[levels >= NEAR] = DIFFERENT
         for k in self._names:
             pairs = np.flatnonzero(levels[:, k] > EQUAL)
-            left, right = self.rows.codes[small_row[pairs], k], codes[row[pairs], k]
+            left, right = codes[0][rows[0][pairs], k], codes[1][rows[1][pairs], k]
             levels[pairs, k] = self.vocabularies[k].grade(left, right, _levenshtein_levels)
         pairs = np.flatnonzero(~_agreeing(levels[:, self._names]).all(axis=1))
-        pairs = pairs[self._dice((self.rows.codes, codes), (small_row[pairs], row[pairs])) >= _LEAST_DICE]
+        pairs = pairs[self._dice(codes, (rows[0][pairs], rows[1][pairs])) >= _LEAST_DICE]
         cells = pairs[:, None], self._names
         levels[cells] = np.where(levels[cells] == EQUAL, EQUAL, CLOSE)
         return levels

@@ -155,7 +155,7 @@ def _frequency_ratios(
 def _ratios(m: Floats, u: Floats) -> Floats:
     ratios = np.ones(m.shape)
     for k in range(len(m)):
-        for level in range(m.shape[1]):
+        for level in range(len(m[k])):
             if u[k, level] > 0:
                 ratios[k, level] = m[k, level] / u[k, level]
     return ratios
@@ -170,19 +170,19 @@ def maximise(patterns: Array, matched: Floats, totals: Floats, prior: Floats) ->
             m[k, patterns[row, k]] += matched[row]
     for k in range(len(m)):
         m[k, MISSING] = m_sum = u_sum = 0.0
-        for level in range(m.shape[1]):
+        for level in range(len(m[k])):
             if prior[k, level] > 0:
                 u[k, level] = max(totals[k, level] - m[k, level], 0.5)
                 m[k, level] += prior[k, level]
                 m_sum, u_sum = m_sum + m[k, level], u_sum + u[k, level]
         # Agreement is never evidence against a match, so the two classes cannot swap roles.
         switched = m[k, EQUAL] / m_sum < u[k, EQUAL] / u_sum
-        for level in range(m.shape[1]):
+        for level in range(len(m[k])):
             u[k, level] /= u_sum
             m[k, level] = u[k, level] if switched else m[k, level] / m_sum
         # Where all values are near each other, strangers never differ, and only the prior says that matches do.
         if m[k, DIFFERENT] > u[k, DIFFERENT]:
-            for level in range(m.shape[1]):
+            for level in range(len(m[k])):
                 if prior[k, level] > 0:
                     m[k, DIFFERENT] = min(m[k, DIFFERENT], u[k, DIFFERENT] * min(m[k, level] / u[k, level], 1))
     return m, u
@@ -206,7 +206,7 @@ def _expectation_maximisation(
         new_m, u = maximise(patterns, matched, totals, prior)
         change = abs(min(total, most) - matches) / most
         for k in range(len(m)):
-            for level in range(m.shape[1]):
+            for level in range(len(m[k])):
                 change = max(change, abs(new_m[k, level] - m[k, level]))
         m, matches, iteration = new_m, min(total, most), iteration + 1
     return m, u, total, iteration

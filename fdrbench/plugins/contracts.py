@@ -2,8 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar, cast
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, Self, TypeVar, cast
 
 import numpy as np
 import pandas as pd
@@ -16,6 +17,8 @@ from fdrbench.validation import validated
 
 if TYPE_CHECKING:
     from fdrbench.matching.comparer import Comparer
+
+Values = Literal["given", "typed", "cleaned"]
 
 LinkFunction = Callable[[pd.DataFrame, pd.DataFrame], pd.DataFrame]
 SampleFunction = Callable[[pd.DataFrame, int, np.random.Generator], pd.DataFrame]
@@ -61,6 +64,27 @@ class Linker(Plugin[OptionsT], ABC):
 
     #: Whether the harness keeps at most one link per record when the user does not say.
     one_to_one: bool = False
+    #: What it gets. "given" is the user's own columns. "typed" has numbers and dates as such, and text as written.
+    #: "cleaned" also has one spelling for each text, and no placeholders.
+    values: Values = "typed"
+
+    @classmethod
+    def fields_of(cls, options: Mapping[str, Any]) -> Sequence[str]:
+        """The linking fields, if these options name them."""
+        return ()
+
+    def reaching(self, thresholds: Sequence[float]) -> Self:
+        """The linker, or a copy whose default `min_probability` is no higher than any of the thresholds."""
+        # A threshold of 0 means every pair that the linker returns, and not every pair of records.
+        least = min((threshold for threshold in thresholds if threshold > 0), default=1)
+        if "min_probability" in self.options.model_fields_set or getattr(self.options, "min_probability", 0) <= least:
+            return self
+        return self._with_options(min_probability=least)
+
+    def _with_options(self, **options: Any) -> Self:
+        changed = copy(self)
+        changed.options = self.options.model_copy(update=options)
+        return changed
 
     @abstractmethod
     def __call__(self, a: pd.DataFrame, b: pd.DataFrame) -> pd.DataFrame:

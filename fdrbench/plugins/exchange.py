@@ -1,5 +1,6 @@
 """The files that a linker outside Python reads and writes."""
 
+import json
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,7 +10,9 @@ import pandas as pd
 from fdrbench.errors import InputError
 from fdrbench.fields import Field
 from fdrbench.inputs.columns import find_column
+from fdrbench.inputs.pairs import as_floats
 from fdrbench.inputs.read import read_table
+from fdrbench.inputs.texts import holds_lists
 
 ROWS = ("a_row", "b_row")
 _SCORES = ("probability", "weight")
@@ -23,10 +26,17 @@ def check_names(fields: Sequence[Field]) -> None:
 
 
 def numbered(records: pd.DataFrame, column: str, start: int = 0) -> pd.DataFrame:
-    """The records behind a column of row numbers, with dates that are written without a time."""
-    table = records.astype({name: "date32[pyarrow]" for name, dtype in records.dtypes.items() if dtype.kind == "M"})
+    """The records behind a column of row numbers, ready to be written as text."""
+    table = pd.DataFrame({name: _writable(values) for name, values in records.items()})
     table.insert(0, column, np.arange(start, start + len(table)))
     return table
+
+
+def _writable(column: pd.Series) -> pd.Series:
+    """Dates without a time, whole numbers without an exponent, and lists as JSON."""
+    if holds_lists(column):
+        return column.map(lambda items: json.dumps(np.asarray(items).tolist(), default=str), na_action="ignore")
+    return column.astype("date32[pyarrow]") if column.dtype.kind == "M" else column.convert_dtypes(convert_string=False)
 
 
 def read_pairs(path: Path) -> pd.DataFrame:
@@ -35,14 +45,7 @@ def read_pairs(path: Path) -> pd.DataFrame:
     # A column with no name holds the row names of R or pandas.
     names = {str(name).strip().casefold() for name in table.columns} - {"", "unnamed: 0"}
     scores = [name for name in _SCORES if name in names][:1]
-    pairs = pd.DataFrame({name: _numbers(find_column(table, name, path.name)) for name in (*ROWS, *scores)})
+    pairs = pd.DataFrame({name: as_floats(find_column(table, name, path.name)) for name in (*ROWS, *scores)})
     if not scores and len(names) > len(ROWS):
         raise InputError(f"{path.name} has no column of scores; call it probability or weight.")
     return pairs if scores else pairs.assign(weight=1.0)
-
-
-def _numbers(column: pd.Series) -> pd.Series:
-    """Text that is no number becomes NaN, which the check of a linker's output then reports."""
-    if column.dtype.kind == "O":
-        column = column.astype("string").str.replace(",", ".")
-    return pd.to_numeric(column, errors="coerce").astype(np.float64)

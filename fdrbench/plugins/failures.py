@@ -43,7 +43,7 @@ def _values_in(text: str, records: Sequence[pd.DataFrame]) -> re.Pattern[str] | 
         spelling
         for frame in records
         for _, column in frame.items()
-        for value in column.dropna().drop_duplicates().astype(str).str.removesuffix(".0").str.lower()
+        for value in column.dropna().astype(str).drop_duplicates().str.strip().str.removesuffix(".0").str.lower()
         for spelling in (value, repr(value)[1:-1])
         if len(value) >= _SHORTEST_VALUE and spelling in lowered
     }

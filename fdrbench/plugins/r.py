@@ -10,6 +10,7 @@ from typing import Any, ClassVar, TypeVar
 import numpy as np
 import pandas as pd
 
+from fdrbench.inputs.texts import holds_lists
 from fdrbench.plugins.contracts import Options, Plugin
 
 # Run in a process of its own, since a mismatch between R and rpy2 can crash on import.
@@ -109,6 +110,8 @@ def _to_r(value: Any) -> Any:
         dates = [dtype.kind == "M" for dtype in value.dtypes]
         return _bridge()["as_frame"](_named_list(value.items()), _to_r(dates))
     if isinstance(value, pd.Series):
+        if holds_lists(value):
+            return r.ListSexpVector([_to_r(None if items is None else np.asarray(items).tolist()) for items in value])
         if value.dtype.kind == "O":
             return r.StrSexpVector(value.astype(object).where(value.notna(), r.NA_Character).tolist())
         numbers = (value - pd.Timestamp(0)).dt.days if value.dtype.kind == "M" else value

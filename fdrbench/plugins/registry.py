@@ -52,6 +52,13 @@ def make_synthesiser(
     return _make("synthesiser", synthesiser, fields, options or {}, seed)
 
 
+def fields_of(linker: LinkerLike, options: Mapping[str, Any] | None) -> Sequence[str]:
+    """The linking fields that a linker's own model names, if it has one."""
+    with blame("linker", name_of(linker)):
+        choice, options = _resolved("linker", linker, options or {})
+        return choice.fields_of(options) if isinstance(choice, type) and issubclass(choice, Linker) else ()
+
+
 def name_of(plugin: object) -> str:
     """What to call a linker or a synthesiser in messages and saved settings."""
     return plugin if isinstance(plugin, str) else getattr(plugin, "__name__", type(plugin).__name__)
@@ -59,6 +66,7 @@ def name_of(plugin: object) -> str:
 
 class _FunctionLinker(Linker[Options]):
     function: LinkFunction
+    values = "given"
 
     def __call__(self, a: pd.DataFrame, b: pd.DataFrame) -> pd.DataFrame:
         return self.function(a, b)
@@ -78,13 +86,8 @@ class _FunctionSynthesiser(Synthesiser[Options]):
 def _make(role: Role, choice: Any, fields: Sequence[Field], options: Mapping[str, Any], seed: int) -> Any:
     name = name_of(choice)
     with blame(role, name):
-        if isinstance(choice, str):
-            choice = _load(role, choice)
-        if adapter := _adapter_of(role, choice):
-            choice, options = adapter, {adapter.object_option: choice, **options}
+        choice, options = _resolved(role, choice, options)
         if isinstance(choice, type) and issubclass(choice, _BASES[role]):
-            if problem := choice.unavailable():
-                raise PluginError(f"The {role} {name!r} cannot run: {problem}")
             return choice(fields, options, seed)
     if isinstance(choice, _BASES[role]):
         if options:
@@ -95,6 +98,18 @@ def _make(role: Role, choice: Any, fields: Sequence[Field], options: Mapping[str
     plugin = _FunctionLinker(fields) if role == "linker" else _FunctionSynthesiser(fields)
     plugin.function = _with_options(role, name, choice, options)
     return plugin
+
+
+def _resolved(role: Role, choice: Any, options: Mapping[str, Any]) -> tuple[Any, Mapping[str, Any]]:
+    """What a name or a wrapped tool's object stands for, and its options."""
+    name = name_of(choice)
+    if isinstance(choice, str):
+        choice = _load(role, choice)
+    if adapter := _adapter_of(role, choice):
+        choice, options = adapter, {adapter.object_option: choice, **options}
+    if isinstance(choice, type) and issubclass(choice, _BASES[role]) and (problem := choice.unavailable()):
+        raise PluginError(f"The {role} {name!r} cannot run: {problem}")
+    return choice, options
 
 
 def _with_options(role: Role, name: str, function: Callable[..., Any], options: Mapping[str, Any]) -> Any:

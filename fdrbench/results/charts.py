@@ -35,20 +35,23 @@ def _scores(result: "Result") -> Chart:
     real, decoys = result.links[result.scale].to_numpy(float), result.decoy_links
     span = np.append(real, [0.0] * (result.scale == "probability"))
     edges = np.histogram_bin_edges(span, _BINS)
-    false_links = decoys["false_links"].to_numpy(float) / result.summary["settings"]["repeats"]
+    false_links = decoys["false_links"].to_numpy(float) / max(result.summary["settings"]["repeats"], 1)
     counts = {
         "real links": np.histogram(real, edges)[0],
         "decoy links, scaled to false links": np.histogram(
             np.minimum(decoys["score"].to_numpy(float), edges[-1]), edges, weights=false_links
         )[0],
     }
+    if not result.summary["settings"]["repeats"]:
+        del counts["decoy links, scaled to false links"]
     # Less than half a link is drawn as none, so that the logarithmic axis starts at 1.
     steps = [
         Series(label, np.repeat(edges, 2)[1:-1], np.repeat(np.round(count), 2), kind="area")
         for label, count in counts.items()
     ]
+    title = "Scores of real and decoy links" if len(counts) > 1 else "Scores of the links"
     across = Axis(f"Link's {result.scale}", zero=result.scale == "probability")
-    return Chart("Scores of real and decoy links", across, Axis("Links (logarithmic scale)", log=True), steps)
+    return Chart(title, across, Axis("Links (logarithmic scale)", log=True), steps)
 
 
 def _accuracy(result: "Result") -> Chart:

@@ -9,7 +9,7 @@ from fdrbench.inputs.profile import HEADINGS, Profile
 from fdrbench.report.charts import Chart
 from fdrbench.report.page import render
 from fdrbench.results.charts import estimate_charts
-from fdrbench.results.sentences import answer, unreachable
+from fdrbench.results.sentences import answer, by_person, unreachable
 from fdrbench.wording import count, percent
 
 if TYPE_CHECKING:
@@ -55,6 +55,7 @@ def _stop(result: "Result", row: pd.Series, charts: dict[str, Chart], linked: di
     verdict, links = result.diagnose(row), int(row["links"])
     stop = {
         "answer": answer(row, result.scale),
+        "people": by_person(row, result.summary),
         "verdict": str(verdict),
         "level": verdict.level,
         "checks": [[check.name, "passed" if check.passed else "FAILED", check.finding] for check in verdict.checks],

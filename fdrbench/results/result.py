@@ -110,7 +110,8 @@ class Result:
         return cls(**tables, summary=summary)
 
     def __repr__(self) -> str:
-        return f"{sentences.answer(self.headline, self.scale)} {self.verdict}"
+        parts = sentences.answer(self.headline, self.scale), sentences.by_person(self.headline, self.summary)
+        return " ".join([*filter(None, parts), str(self.verdict)])
 
     def _repr_html_(self) -> str:
         return estimate_card(self)

@@ -1,5 +1,8 @@
 """Results in plain words, for the terminal, notebooks and the report alike."""
 
+from collections.abc import Mapping
+from typing import Any
+
 import pandas as pd
 
 from fdrbench.wording import percent
@@ -14,6 +17,22 @@ def answer(row: pd.Series, scale: str) -> str:
         f"{where} there are {row['links']:,.0f} links. About {row['links'] * row['fdr']:,.0f} of them are false: "
         f"an FDR of {percent(row['fdr'])} (95% interval {percent(row['fdr_low'])} to {percent(row['fdr_high'])})."
     )
+
+
+def by_person(row: pd.Series, summary: Mapping[str, Any]) -> str:
+    """What a row says of people, if a file has several records for some. Otherwise it is empty."""
+    sentences = [
+        f"File {side.upper()} {'holds' if people['basis'] == 'key' else 'seems to hold about'} {people['count']:,} "
+        f"people in {summary['inputs'][side]['records']:,} records."
+        for side, people in summary["diagnostics"].get("people", {}).items()
+        if people["count"] < summary["inputs"][side]["records"]
+    ]
+    if sentences and row["links"]:
+        sentences.append(
+            f"By person, the links join {row['person_links']:,.0f} pairs, with an FDR of {percent(row['person_fdr'])} "
+            f"({percent(row['person_fdr_low'])} to {percent(row['person_fdr_high'])})."
+        )
+    return " ".join(sentences)
 
 
 def unreachable(scan: pd.DataFrame, max_fdr: float) -> str:

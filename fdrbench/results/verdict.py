@@ -19,7 +19,7 @@ _TINY_BOUND, _SMALL_BOUND, _FEW = 0.02, 0.05, 50
 _MOST_RATIO = 1.05
 _MOST_SEPARATION = 0.58
 _MOST_COPYING = 0.10
-_MOST_DUPLICATES = 0.3
+_MOST_GUESSED = 0.3
 _MOST_DISTURBANCE = 0.25
 
 
@@ -66,19 +66,20 @@ def saved_verdict(row: pd.Series, checks: list[dict[str, Any]] | None) -> Verdic
 
 
 def _checks(row: "pd.Series | Mapping[str, Any]", diagnostics: Mapping[str, Any]) -> Iterator[Check]:
-    false, decoy_links = row["fdr"] * row["links"], row["decoy_links"]
+    false = row["fdr"] * row["links"]
     yield _check(
         "fields",
         diagnostics["fields"] > 1,
         f"The files are linked on {diagnostics['fields']} field{'s' * (diagnostics['fields'] > 1)}",
         "so nothing can show a wrong value that is someone else's, and the FDR has no upper bound; add a field",
     )
+    published = "" if math.isnan(row["fdr_ratio"]) else f", the published formula {percent(row['fdr_ratio'])}"
     good = row["fdr_high"] <= (_SMALL_BOUND if false < _FEW else _TINY_BOUND)
     yield _check(
         "agreement",
         good or row["model_error"] <= _MOST_MODEL_ERROR * row["fdr"],
-        f"The reference model alone gives {percent(row['fdr_reference'])}, the published formula "
-        f"{percent(row['fdr_ratio'])}, and the model's standard error is {100 * row['model_error']:.2f} points",
+        f"The reference model alone gives {percent(row['fdr_reference'])}{published}, "
+        f"and the model's standard error is {100 * row['model_error']:.2f} points",
         "so these files do not settle the FDR; quote the interval, and not the estimate",
     )
     yield _check(
@@ -88,8 +89,34 @@ def _checks(row: "pd.Series | Mapping[str, Any]", diagnostics: Mapping[str, Any]
         "too wide to fix the estimate, so quote the upper bound",
     )
     yield _check(
+        "duplicates",
+        diagnostics.get("identifying") or row["duplicate_links"] <= _MOST_GUESSED * false + 1,
+        f"About {row['duplicate_links']:,.0f} links are counted as true because a file seems to hold duplicates, or "
+        "several rows for a person",
+        "but these fields cannot tell those from different people; name the column that groups them with --person",
+    )
+    yield _check(
+        "relatives",
+        row.get("relative_links", 0) <= _MOST_GUESSED * false + 1,
+        f"About {row.get('relative_links', 0):,.0f} links seem to join relatives or successors, who differ on both a "
+        "name and a date or an identifier",
+        "and are counted as false, although no decoy can confirm that; raise the threshold, or review some",
+    )
+    if diagnostics["separation"] is not None:
+        yield from _decoy_checks(row, diagnostics)
+    if precision := diagnostics["precision"]:
+        yield _check(
+            "precision",
+            relative_half_width(row) <= precision,
+            f"The interval reaches {percent(relative_half_width(row))} of the estimate to each side",
+            f"and more repeats would not bring that down to the {percent(precision)} asked for",
+        )
+
+
+def _decoy_checks(row: "pd.Series | Mapping[str, Any]", diagnostics: Mapping[str, Any]) -> Iterator[Check]:
+    yield _check(
         "condition 2",
-        not row["fdr_ratio"] > _MOST_RATIO + 2 / math.sqrt(decoy_links + 1),
+        not row["fdr_ratio"] > _MOST_RATIO + 2 / math.sqrt(row["decoy_links"] + 1),
         f"A decoy is linked {percent(row['fdr_ratio'])} as often as a real record",
         "so the links look no better than chance",
     )
@@ -106,24 +133,11 @@ def _checks(row: "pd.Series | Mapping[str, Any]", diagnostics: Mapping[str, Any]
         "so they cannot check the estimate; add a field, or try the cart synthesiser with its default options",
     )
     yield _check(
-        "duplicates",
-        row["duplicate_links"] <= _MOST_DUPLICATES * false + 1,
-        f"About {row['duplicate_links']:,.0f} links are counted as true because a file seems to hold duplicates",
-        "but they are false if those records are different people, such as twins; remove duplicates first",
-    )
-    yield _check(
         "disturbance",
         row["disturbance"] <= _MOST_DISTURBANCE,
         f"The linker drops {percent(row['disturbance'])} of these links when decoys are added",
         "so it behaves differently with them; lower the decoy ratio, or fix the linker's seed",
     )
-    if precision := diagnostics["precision"]:
-        yield _check(
-            "precision",
-            relative_half_width(row) <= precision,
-            f"The interval reaches {percent(relative_half_width(row))} of the estimate to each side",
-            f"and more repeats would not bring that down to the {percent(precision)} asked for",
-        )
 
 
 def relative_half_width(row: "pd.Series | Mapping[str, Any]") -> float:

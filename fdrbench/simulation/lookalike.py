@@ -7,9 +7,12 @@ from fdrbench.arrays import Array
 from fdrbench.fields import Field
 from fdrbench.inputs.files import Files
 from fdrbench.inputs.truth import Truth
-from fdrbench.matching.levels import CLOSE, DIFFERENT, EQUAL, NEAR
+from fdrbench.matching.levels import CLOSE, DIFFERENT, EQUAL, NEAR, SPELT
 from fdrbench.matching.model import Model
 from fdrbench.simulation.recording import mistype
+
+# About ten metres.
+_DEGREES_OFF = 1e-4
 
 
 def lookalike_files(files: Files, model: Model, rng: np.random.Generator) -> tuple[Files, Truth]:
@@ -43,7 +46,10 @@ def _with_errors(column: pd.Series, field: Field, m: Array, rng: np.random.Gener
     levels = np.where(column.isna(), EQUAL, rng.choice(len(m), len(values), p=m / m.sum()))
     for row in np.flatnonzero((levels != EQUAL) & (levels != DIFFERENT)):
         steps = {CLOSE: 1, NEAR: 2}.get(levels[row], 3)
-        if field.kind == "name":
+        if field.kind == "coordinates":
+            north, east = np.array(values[row].split(), float) + rng.normal(0, _DEGREES_OFF * steps, 2)
+            values[row] = f"{np.clip(north, -90, 90):.5f} {np.clip(east, -180, 180):.5f}"
+        elif field.kind in SPELT:
             for _ in range(steps):
                 values[row] = mistype(values[row], *(rng.random(3) * [0.8, 1, 1])) or values[row]
         else:

@@ -24,7 +24,7 @@ class Links:
     def __len__(self) -> int:
         return len(self.score)
 
-    def __getitem__(self, which: Array) -> "Links":
+    def __getitem__(self, which: Array | slice) -> "Links":
         return Links(self.small[which], self.large[which], self.score[which])
 
     def best_first(self) -> "Links":

@@ -80,7 +80,10 @@ def _linkers(study: Study) -> Iterator[tuple[str, dict[str, Any]]]:
             if len(choice.one_to_one) > 1 and one_to_one is not None:
                 label += " one-to-one" if one_to_one else " many-to-many"
             linking = {"linker": choice.name, "linker_options": options, "one_to_one": one_to_one}
-            yield label, linking | {"thresholds": None if threshold is None else [threshold]}
+            yield (
+                label,
+                linking | {"assignment": choice.assignment, "thresholds": None if threshold is None else [threshold]},
+            )
 
 
 def _problems(run: Run) -> Iterator[str]:

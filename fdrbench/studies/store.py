@@ -59,7 +59,8 @@ class Store:
 
     def _place(self, run: Run) -> Path:
         files, settings = run.case.files, run.settings
-        data = files.describe(), repr(files.fields), str(files.a.dtypes.tolist()), run.case.truth
+        given = [pd.util.hash_pandas_object(side.records.astype(str)).to_numpy() for side in files.given]
+        data = files.describe(), repr(files.fields), str(files.a.dtypes.tolist()), run.case.truth, given, files.people
         # Pickling covers a function from a notebook or a closure, with the values that it refers to.
         choices = json.dumps(dict(settings), default=lambda value: cloudpickle.dumps(value).hex())
         origins = [self._origin(plugin) for plugin in (settings.linker, settings.synthesiser)]

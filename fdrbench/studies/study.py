@@ -11,6 +11,7 @@ import pydantic
 from fdrbench.errors import InputError
 from fdrbench.harness.settings import MOST_REPEATS
 from fdrbench.inputs.reading import Reading
+from fdrbench.matching.assignment import Assignment
 from fdrbench.plugins.registry import name_of
 from fdrbench.results.folder import PathLike
 from fdrbench.validation import validated
@@ -81,6 +82,7 @@ class Choice(Section, frozen=True):
 
 class LinkerChoice(Choice, frozen=True):
     one_to_one: Several[bool | None] = [None]
+    assignment: Assignment | None = None
     threshold: pydantic.FiniteFloat | None = None
 
 

@@ -152,6 +152,7 @@ def _choice(confirmed: Sequence[_Candidate]) -> dict[str, Any]:
                 "linker": run.settings.linker,
                 "linker_options": run.settings.linker_options,
                 "one_to_one": result.summary["settings"]["one_to_one"],
+                "assignment": run.settings.assignment,
                 "seed": run.settings.seed,
                 "threshold": float(best.row["threshold"]),
             }

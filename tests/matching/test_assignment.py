@@ -2,14 +2,14 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fdrbench.matching.assignment import one_to_one
+from fdrbench.matching.assignment import assign
 
 PAIRS = st.dictionaries(st.tuples(st.integers(0, 5), st.integers(0, 5)), st.sampled_from([0.2, 0.5, 0.9]))
 
 
 def kept(pairs, seed=0):
     left, right = np.array(list(pairs), np.int64).reshape(-1, 2).T
-    keep = one_to_one(left, right, np.array(list(pairs.values())), seed)
+    keep = assign(left, right, np.array(list(pairs.values())), seed)
     return {pair for pair, yes in zip(pairs, keep, strict=True) if yes}
 
 

@@ -11,7 +11,7 @@ def levels(kind, indexed, values):
     """How each value compares with the first of the indexed file."""
     comparer = Comparer(pd.DataFrame({"x": indexed}), [Field("x", kind)])
     rows = comparer.rows_of(pd.DataFrame({"x": values}))
-    found = comparer.levels(np.zeros(len(values), int), rows.codes, rows.of_record)[:, 0]
+    found = comparer.levels((comparer.rows.codes, rows.codes), (np.zeros(len(values), int), rows.of_record))[:, 0]
     return [LEVEL_NAMES[kind].get(level, "missing") for level in found]
 
 

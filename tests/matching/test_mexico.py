@@ -67,7 +67,7 @@ def test_agreement(other, expected):
     rows = ("Maximiliano", "Villanueva", "Ruiz", 1950), other
     a, b = (pd.DataFrame([row], columns=[field.name for field in fields]) for row in rows)
     comparer, first = MexicanComparer(a, fields), np.array([0])
-    assert tuple(comparer.levels(first, comparer.rows_of(b).codes, first)[0]) == expected
+    assert tuple(comparer.levels((comparer.rows.codes, comparer.rows_of(b).codes), (first, first))[0]) == expected
 
 
 def test_the_preset_sums_the_weights_of_its_blocked_pairs():

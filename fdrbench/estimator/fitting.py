@@ -1,0 +1,30 @@
+"""Fit the estimator to two files and their links."""
+
+from fdrbench.estimator.false_links import Estimator
+from fdrbench.estimator.grouping import group
+from fdrbench.estimator.kinds import cleaning, graded_fields
+from fdrbench.estimator.people import People
+from fdrbench.estimator.reference import Reference
+from fdrbench.inputs.files import Files
+from fdrbench.matching.comparer import Comparer
+from fdrbench.stats.links import Links
+
+
+def fit_estimator(files: Files, base: Links, comparer: Comparer | None = None) -> Estimator:
+    """`comparer` offers comparisons that were already made. A file that turns out to repeat people is grouped."""
+    files, base = files.known, base.best_first()
+    fields, clean = graded_fields(files, base), cleaning(files, base)
+    small, large = map(People.of, (files.small, files.large), files.orient(*files.people))
+    if comparer is None or small.repeated or (comparer.fields, comparer.clean) != (fields, clean):
+        comparer = Comparer(small.typical, fields, clean)
+    estimator = Estimator(reference := Reference(comparer, large.typical), base, (small, large))
+    shares = estimator.posterior.duplicates
+    spare = [share > 0 and people.basis == "records" for share, people in zip(shares, (small, large), strict=True)]
+    if not any(spare):
+        return estimator
+    small, large = (
+        group(people.records, comparer, reference.model) if repeated else people
+        for people, repeated in zip((small, large), spare, strict=True)
+    )
+    comparer = Comparer(small.typical, fields, clean) if spare[0] else comparer
+    return Estimator(Reference(comparer, large.typical), base, (small, large))
