@@ -15,6 +15,7 @@ from joblib import Memory, Parallel, delayed
 from accuracy.linkers import LINKERS, WRAPPED
 from accuracy.scoring import DATA, PROBABILITIES, link
 from fdrbench.estimator.false_links import Estimator
+from fdrbench.estimator.people import People
 from fdrbench.estimator.realism import copying
 from fdrbench.estimator.reference import Reference
 from fdrbench.inputs.load import load_files
@@ -54,8 +55,8 @@ def rows_of(name, link):
     """The estimate and the truth at each threshold, for every variant and linker."""
     trials = link(name, list(LINKERS), "cart") | link(name, list(WRAPPED), "cart")
     files, truth = load_files(*DATA[name].load())
-    comparer, tables = Comparer(files.small, files.fields), []
-    reference = cache(lambda _: Reference(comparer, files.large))
+    comparer, tables = Comparer(files.known.small, files.fields), []
+    reference = cache(lambda _: Reference(comparer, files.known.large))
     for variant, changes in (PARTS | CONSTANTS).items():
         with ExitStack() as stack:
             for target, value in changes.items():
@@ -68,9 +69,10 @@ def rows_of(name, link):
 
 
 def _curve(reference, trial, truth):
-    base, decoys = trial.base, pd.concat([draw.records for draw in trial.draws], ignore_index=True)
+    base, decoys = trial.base.best_first(), pd.concat([draw.records for draw in trial.draws], ignore_index=True)
     copies = copying(trial.files.large, decoys)
-    curve = Estimator(reference, base).false_links(trial.runs, decoys, scan_thresholds(base.score), copies)
+    people = People.of(trial.files.small), People.of(trial.files.large)
+    curve = Estimator(reference, base, people).false_links(trial.runs, decoys, scan_thresholds(base.score), copies)
     false, kept = ~truth.holds(*trial.files.orient(base.small, base.large)), base.score >= np.c_[list(PROBABILITIES)]
     rows = curve.at(np.array(PROBABILITIES)).assign(links=kept.sum(axis=1), false=(kept & false).sum(axis=1))
     return rows[rows["false"] >= 50].drop_duplicates("links")

@@ -19,6 +19,9 @@ class DataSet:
     family: str
     part: str
     load: Callable
+    #: Its own linkers, if it does not meet the usual ones, and the column that groups a person's rows.
+    linkers: list[str] | None = None
+    person: str | None = None
 
 
 def _shiw(part, place, fields, kept=1):

@@ -29,6 +29,23 @@ def by(points, column):
     return (100 * table.join(groups[["too_low", "covered", "flagged"]].mean())).round(1).assign(rows=groups.size())
 
 
+def shapes(points):
+    """For each shape, over all rows: the median error in points and as a share of what is allowed, and the coverage."""
+    error = (points["fdr"] - points["true_fdr"]).abs()
+    figures = {
+        "true FDR": points["true_fdr"],
+        "error": error,
+        "of allowed": error / (0.15 * points["true_fdr"]).clip(lower=0.005),
+        "relative error": points["fdr error"].where(points["many"]),
+        "by person": (points["person_fdr"] - points["true_person_fdr"]).abs(),
+    }
+    groups = points.groupby("family", sort=False)
+    table = (
+        pd.DataFrame(figures).groupby(points["family"], sort=False).median().join(groups[["covered", "flagged"]].mean())
+    )
+    return (100 * table).round(2).assign(rows=groups.size())
+
+
 def headlines(points):
     """Each setting's headline, for settings that are too few to sum up."""
     shares = ["true_fdr", "fdr", "fdr_low", "fdr_high", "fdr_ratio"]

@@ -34,6 +34,20 @@ def stepwise(a, b):
     return pd.concat(steps)
 
 
+def cascade(a, b):
+    """The national number first, then birth date and postcode, then both names."""
+    rules = {1.0: ["number"], 0.7: ["birth_date", "postcode"], 0.3: ["given_name", "surname"]}
+    steps = []
+    for score, rule in rules.items():
+        steps.append(_join(a, b, rule, unique=False).assign(probability=score))
+        a, b = a.drop(steps[-1]["a_row"]), b.drop(steps[-1]["b_row"])
+    return pd.concat(steps)
+
+
+def first_two_fields(a, b):
+    return _join(a, b, list(a)[:2], unique=False).assign(probability=1.0)
+
+
 def nearest_text(a, b):
     """Each record's nearest, by the letter trigrams of all its fields. It shares no comparison with the estimator."""
     texts = [file.astype("string").fillna("").astype(object).add(" ").sum(axis=1) for file in (a, b)]
@@ -52,6 +66,13 @@ LINKERS = {
     "exact join": ("rules", {"linker": exact_join}),
     "unique match": ("rules", {"linker": unique_match}),
     "stepwise": ("rules", {"linker": stepwise}),
+}
+
+#: These meet only the shapes that call for them.
+FOR_SHAPES = {
+    "fs many-to-one": ("many-to-one", {"linker": "fs", "assignment": "many-to-one"}),
+    "cascade": ("rules", {"linker": cascade}),
+    "first two fields": ("rules", {"linker": first_two_fields}),
 }
 
 #: These take seconds for each linkage, so they get few repeats.

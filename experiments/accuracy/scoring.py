@@ -1,20 +1,22 @@
 """Score the estimate against the labels for one data set and linker."""
 
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from accuracy.datasets import DEVELOPMENT, REPORTING
-from accuracy.linkers import LINKERS, R_PACKAGES, WRAPPED
+from accuracy.linkers import FOR_SHAPES, LINKERS, R_PACKAGES, WRAPPED
+from accuracy.shapes import SHAPED
 from accuracy.sources import REAL
-from fdrbench import PluginError
+from fdrbench import PluginError, Reading
 from fdrbench.harness.assess import assess
 from fdrbench.harness.settings import Settings
 from fdrbench.harness.trial import Runner
 from fdrbench.inputs.load import load_files
 
-DATA = {data.name: data for data in DEVELOPMENT + REPORTING + REAL}
+DATA = {data.name: data for data in DEVELOPMENT + REPORTING + REAL + SHAPED}
 TARGETS = (0.02, 0.05, 0.1, 0.25, 0.5)
 PROBABILITIES = (0.2, 0.5, 0.9)
 SYNTHESISERS = {
@@ -22,7 +24,7 @@ SYNTHESISERS = {
     "cart, 5-row leaves": {"synthesiser_options": {"leaf_size": 5}},
     **{name: {"synthesiser": name} for name in ("arf", "marginal", "copula", "ctgan", "synthpop", "r-arf")},
 }
-_LINKERS = LINKERS | WRAPPED | R_PACKAGES
+_LINKERS = LINKERS | FOR_SHAPES | WRAPPED | R_PACKAGES
 
 
 def settings_of(linker, synthesiser, **more):
@@ -31,12 +33,13 @@ def settings_of(linker, synthesiser, **more):
 
 def link(name, linkers, synthesiser):
     """Each linker's trial on one data set. They meet the same decoys, so the synthesiser is fitted once."""
-    files, _ = load_files(*DATA[name].load())
+    files, _ = load_files(*DATA[name].load(), Reading(person=DATA[name].person))
     trials, decoys = {}, None
     for linker in linkers:
         if linker == "nearest text" and all(field.kind != "name" for field in files.fields):
             continue
-        settings = settings_of(linker, synthesiser)
+        # Shapes have ten seeds each, so they get few repeats.
+        settings = settings_of(linker, synthesiser, **({"repeats": 2} if DATA[name].linkers else {}))
         runner = Runner(files, settings)
         decoys = runner.decoys = decoys or runner.decoys
         try:
@@ -46,15 +49,19 @@ def link(name, linkers, synthesiser):
     return trials
 
 
-def score(name, linkers, synthesiser="cart", link=link):
-    """Rows for up to three thresholds per linker, chosen without labels, and rows for the sets that `max_fdr` picks."""
+def score(name, linkers, synthesiser="cart", link=link, finished=False):
+    """Rows for up to three thresholds per linker, chosen without labels, and rows for the sets that `max_fdr` picks.
+
+    `finished` scores what `evaluate` gives: the same links, without the repeats.
+    """
     data = DATA[name]
     _, truth = load_files(*data.load())
-    thresholds = PROBABILITIES if data in REAL else None
+    thresholds = PROBABILITIES if data in REAL or data in SHAPED else None
     points, selections = [], []
     for linker, trial in link(name, linkers, synthesiser).items():
         if len(trial.base) == 0:
             continue
+        trial = replace(trial, draws=(), runs=()) if finished else trial
         result = assess(trial, settings_of(linker, synthesiser, thresholds=thresholds), truth)
         identity = {"data": name, "family": data.family, "linker": linker, "type": _LINKERS[linker][0]}
         rows = result.curve[result.curve["links"] > 0].drop_duplicates("links") if thresholds else _spread(result)

@@ -30,7 +30,7 @@ def demo(out: Out = None, max_fdr: MaxFdr = None, seed: Seed = 0) -> None:
 @app.command()
 def simulate(
     out: Annotated[Path, typer.Option(help="The folder for a.csv, b.csv and truth.csv.")],
-    preset: Annotated[str, typer.Option(help="weak, names, nltcs, perinatal or mexico.")] = "names",
+    preset: Annotated[str, typer.Option(help="weak, names, nltcs, registry, perinatal or mexico.")] = "names",
     size_a: Annotated[int | None, typer.Option(help="Records in A. [default: 4000]")] = None,
     size_b: Annotated[int | None, typer.Option(help="Records in B. [default: 5000]")] = None,
     overlap: Annotated[float | None, typer.Option(help="The share of the smaller file that is in both.")] = None,
@@ -38,7 +38,8 @@ def simulate(
         list[str] | None,
         typer.Option(
             help="NAME=VALUE for power, dependence, errors, missing, moves, households, twins, duplicates, "
-            "drift or selection. Repeat for more."
+            "drift, selection, rows_a, rows_b, identifiers, placeholders, relatives, successors, partial_dates or "
+            "coordinates. Repeat for more."
         ),
     ] = None,
     seed: Seed = 0,

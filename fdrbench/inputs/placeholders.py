@@ -85,4 +85,5 @@ class _Common:
             part[:, :-1] / np.maximum(part.sum(axis=1, keepdims=True), 1) for part in (with_it, without)
         )
         brings = (shares > 0.5) & (shares > _LIFT * otherwise) & (self.holders >= _FEWEST_HOLDERS)[:, None]
+        brings &= (with_it.sum(axis=1) < without.sum(axis=1))[:, None]
         return brings & (np.count_nonzero(shares > 0.5) <= max(_MOST_USUAL_SHARE * len(shares), 1))

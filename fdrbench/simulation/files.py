@@ -15,6 +15,7 @@ from fdrbench.simulation.population import Column, Population
 from fdrbench.simulation.presets import PRESETS, Attribute
 from fdrbench.simulation.recording import record
 from fdrbench.simulation.scenario import Scenario
+from fdrbench.simulation.shapes import Roles, reshaped
 from fdrbench.validation import validated
 
 
@@ -42,10 +43,13 @@ def simulate(preset: str = "names", **settings: Any) -> Simulation:
     population, members = _sample_people(scenario, rng)
     if preset == "mexico":
         a, b = mexico.mexican_files(scenario, population, members, rng)
-        fields = mexico.FIELDS
+        fields, roles = mexico.FIELDS, Roles([mexico.FIELDS[1].name], ["state", "municipality"])
     else:
         a, b = _files(PRESETS[preset], scenario, population, members, rng)
         fields = tuple(Field(attribute.name, attribute.kind) for attribute in PRESETS[preset])
+        shared = [attribute for attribute in PRESETS[preset] if attribute.shared_by == "household"]
+        roles = Roles(*([each.name for each in shared if each.moves == moves] for moves in (False, True)))
+    a, b, fields = reshaped((a, b), fields, roles, scenario, rng)
     truth = a[["id"]].reset_index(names="a_row").merge(b[["id"]].reset_index(names="b_row")).drop(columns="id")
     return Simulation(a, b, fields, truth)
 

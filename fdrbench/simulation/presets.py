@@ -50,6 +50,13 @@ PRESETS: dict[str, tuple[Attribute, ...]] = {
         _SEX,
         Attribute("state", "exact", 50, 0.8, "place", shared_by="household", moves=True),
     ),
+    "registry": (
+        Attribute("given_name", "name", 600, 1.0, "age"),
+        Attribute("surname", "name", 3000, 0.95, "place", shared_by="household"),
+        Attribute("birth_date", "date", 12_000, trait="age", ordered=True, shared_by="twins", origin=1925),
+        _SEX,
+        Attribute("postcode", "exact", 1500, 0.5, "place", shared_by="household", moves=True, origin=10_000),
+    ),
     "perinatal": (
         Attribute("postcode", "exact", 400, 0.5, "place", shared_by="household", moves=True),
         Attribute("mother_born", "date", 7000, trait="age", ordered=True, shared_by="twins", origin=1965),

@@ -5,6 +5,7 @@ from typing import Annotated
 import pydantic
 
 Share = Annotated[float, pydantic.Field(ge=0, le=1)]
+Rows = Annotated[float, pydantic.Field(ge=1, le=50)]
 Size = Annotated[int, pydantic.Field(ge=1, le=20_000_000)]
 
 
@@ -24,4 +25,12 @@ class Scenario(pydantic.BaseModel, extra="forbid", frozen=True):
     duplicates: Share = 0.0
     drift: Share = 0.0
     selection: Share = 0.0
+    rows_a: Rows = 1.0
+    rows_b: Rows = 1.0
+    identifiers: Share = 0.0
+    placeholders: Share = 0.0
+    relatives: Share = 0.0
+    successors: Share = 0.0
+    partial_dates: Share = 0.0
+    coordinates: bool = False
     seed: int = 0

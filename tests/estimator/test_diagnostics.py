@@ -45,7 +45,8 @@ def test_an_unsteady_linker_is_noticed(weak):
 @pytest.mark.parametrize("sizes", [(1500, 2000), (2500, 2000)], ids=["in the larger", "in the smaller"])
 def test_duplicates_are_noticed_and_not_taken_for_false_links(sizes):
     files = fdrbench.simulate("names", size_a=sizes[0], size_b=sizes[1], duplicates=0.15)
-    result = estimate(files, one_to_one=False, truth=files.truth)
+    # With one name and no date, the fields cannot tell a duplicate from a relative.
+    result = estimate(replace(files, fields=files.fields[1:]), one_to_one=False, truth=files.truth)
     assert "duplicates" in failed(result)
     assert result.summary["diagnostics"]["duplicates"]["a"] == 0 < result.summary["diagnostics"]["duplicates"]["b"]
     assert result.headline["fdr"] == pytest.approx(result.headline["true_fdr"], abs=0.04)

@@ -63,7 +63,7 @@ def test_records_of_placeholders_count_once_each():
 
 
 def test_several_rows_a_person_are_named_as_the_cause_of_a_wide_interval():
-    files = fdrbench.simulate("nltcs", size_a=1500, size_b=2000)
+    files = fdrbench.simulate("weak", size_a=1500, size_b=2000, power=3)
     b = files.b.loc[files.b.index.repeat(1 + files.b.index % 5)].reset_index(drop=True)
     result = fdrbench.estimate(files.a, b, files.fields, truth="id", one_to_one=False)
     assert result.headline["fdr"] == pytest.approx(result.headline["true_fdr"], abs=0.05) and covered(result.headline)

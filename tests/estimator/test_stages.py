@@ -18,6 +18,7 @@ from fdrbench.estimator.effects import Effects
 from fdrbench.estimator.errors import own_variance, shared_error
 from fdrbench.estimator.frequencies import stranger_frequencies
 from fdrbench.estimator.kinds import cleaning
+from fdrbench.estimator.people import People
 from fdrbench.estimator.propensity import Propensity
 from fdrbench.estimator.realism import copying
 from fdrbench.estimator.reference import Evidence
@@ -115,11 +116,12 @@ def test_real_decoys_show_how_often_singles_look_alike(monkeypatch):
         pairing=SimpleNamespace(odds=lambda pairs: np.full(len(pairs.levels), 1 / 2000)),
         profiles=(one_class(pairs.small), one_class(pairs.large)),
         model=SimpleNamespace(matches=2000),
+        personal=np.zeros(2, bool),
     )
     monkeypatch.setattr(real_decoys, "ROUNDS", 40)
     monkeypatch.setattr("fdrbench.estimator.propensity.RIDGE", 1e9)
-    evidence = Evidence(pairs, len(ratios), np.arange(2500), ratios, ratios, ratios / 4000)
-    posterior = real_decoys.calibrate(reference, evidence)
+    evidence = Evidence(pairs, len(ratios), np.arange(2500), ratios, ratios, ratios / 4000, np.ones(len(ratios)))
+    posterior = real_decoys.calibrate(reference, evidence, [People.of(pd.DataFrame(rows)) for rows in (small, large)])
     assert posterior.uncalibrated[singles] == pytest.approx(0.9)
     assert (1 - posterior.states.match[singles]).sum() == pytest.approx(310, rel=0.03)
     assert posterior.matches == pytest.approx(2500 - 310, rel=0.005)
@@ -184,10 +186,11 @@ def test_copies_count_beyond_the_files_own_twins():
 
 def test_a_links_errors_grow_with_its_doubt_and_with_what_the_decoys_changed():
     states, none = States(*np.array([[0.5], [0.25], [0.25], [0], [0]])), np.zeros(1)
-    posterior = real_decoys.Posterior(states, np.array([0.65]), none, none, 100, 100, (0, 0), weight=6)
+    posterior = real_decoys.Posterior(states, np.array([0.65]), none, none, 100, 100, (0, 0), 6, none, True)
     assert own_variance(posterior.false, posterior) == pytest.approx(0.25 * (1.5 + 6 / 2))
+    no = np.array([False])
     # The doubt gives 0.08 * 0.25 * 2, and the change 0.2 * 0.15.
-    assert shared_error(posterior.false, posterior, np.array([False]), copying=0) == pytest.approx(0.05)
+    assert shared_error(posterior.false, posterior, no, copying=0, unchecked=no) == pytest.approx(0.05)
 
 
 def test_a_shared_error_and_duplicates_widen_the_interval():

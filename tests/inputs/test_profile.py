@@ -124,8 +124,9 @@ def test_the_summary_holds_the_profile_and_no_value(people, result):
 
 def test_suggestions_for_febrl(data):
     found = profile(data / "febrl4a.csv", data / "febrl4b.csv")
-    assert {"given_name:name", "surname:name", "postcode", "state", "date_of_birth:date"} < set(map(str, found.fields))
-    assert set(found.left_out) == {"rec_id", "soc_sec_id"}
+    kinds = {"given_name:name", "surname:name", "postcode:postcode", "date_of_birth:date", "soc_sec_id:identifier"}
+    assert kinds | {"state"} < set(map(str, found.fields))
+    assert set(found.left_out) == {"rec_id"}
 
 
 def test_without_fields_the_command_to_paste_works(command, tmp_path, people):

@@ -72,6 +72,7 @@ def test_a_model_of_dates_and_codes_as_text_gives_splinks_pairs():
     pairs = Linker(tables, settings, log_level=None).inference.predict(0.01).as_pandas_dataframe()
     links = fdrbench.link(a, b, "Born:date,sex,zip", settings, linker_options={"train": lambda linker: None})
     assert_same_pairs(links, pairs[["unique_id_l", "unique_id_r", "match_probability"]])
+    a, b = (file.assign(Born=pd.to_datetime(file["Born"], dayfirst=True)) for file in (a, b))
     with pytest.raises(fdrbench.InputError, match="give the field as Born:name"):
         fdrbench.link(a, b, "Born:date,sex", SettingsCreator("link_only", [], [rule]))
 
