@@ -7,7 +7,7 @@ from typing import Literal, cast, get_args
 
 from fdrbench.errors import InputError, raise_together
 
-Kind = Literal["exact", "name", "number", "date", "identifier", "postcode", "text", "coordinates"]
+Kind = Literal["exact", "name", "number", "date", "identifier", "postcode", "text", "coordinates", "measurement"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 #: A date that lacks its day, or its month too, is held as the period's first day and so many seconds.
 NO_DAY, NO_MONTH = 1, 2

@@ -12,7 +12,7 @@ from fdrbench.plugins.contracts import Linker
 from fdrbench.plugins.r import ROptions, ROptionsT, RPlugin, numbers_from_r
 
 #: These packages compare only strings, numbers and categories.
-_KINDS = {"identifier": "exact", "postcode": "exact", "coordinates": "exact", "text": "name"}
+_KINDS = {"identifier": "exact", "postcode": "exact", "coordinates": "exact", "measurement": "exact", "text": "name"}
 
 
 class RFunctionOptions(ROptions):

@@ -83,7 +83,7 @@ def likely_prior(a: pd.DataFrame, b: pd.DataFrame) -> float:
 
 def train(linker: Any, settings: Mapping[str, Any], seed: int) -> None:
     """Estimate u from random pairs, and m by EM within each blocking rule."""
-    from splink.internals.exceptions import EMTrainingException
+    from splink.internals.exceptions import EMTrainingException, SplinkException
 
     # By default the sampling stops early, and then the number of links varies many times over with the seed.
     linker.training.estimate_u_using_random_sampling(_PAIRS_FOR_U, seed=seed, min_count_per_level=None)
@@ -93,9 +93,11 @@ def train(linker: Any, settings: Mapping[str, Any], seed: int) -> None:
             linker.training.estimate_parameters_using_expectation_maximisation(
                 rule, estimate_without_term_frequencies=True, fix_probability_two_random_records_match=True
             )
-        except (EMTrainingException, ValueError):
-            # A block with no pairs, or so few that an m underflows, teaches nothing. splink would leave
-            # the model without the block's fields.
+        except (EMTrainingException, SplinkException, ValueError) as error:
+            if "__splink__agreement_pattern_counts" not in str(error) and type(error) is SplinkException:
+                raise
+            # A block teaches nothing if it has no pairs, so few that an m underflows, or no field left to compare.
+            # splink would leave the model without the block's fields.
             linker._settings_obj.core_model_settings = before
 
 

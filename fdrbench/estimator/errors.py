@@ -3,7 +3,7 @@
 import numpy as np
 
 from fdrbench.arrays import Bools, Floats
-from fdrbench.estimator.real_decoys import Posterior
+from fdrbench.estimator.real_decoys import RELATIVES, Posterior
 
 # All were fitted to the errors on real files, and rounded.
 #: False links come in clusters, so their number varies this many times as much as that of independent ones.
@@ -34,6 +34,8 @@ def shared_error(false: Floats, posterior: Posterior, faint: Bools, copying: flo
         OF_COPYING * np.sqrt(copying) * false * singles,
         OF_GROUPING * posterior.duplicate,
         posterior.namesake / 2,
+        # Up to this much is the floor for relatives, which a file may lack.
+        np.clip(false - posterior.reference, 0, RELATIVES) / 2,
         false * unchecked / 2,
     )
     return np.sqrt(sum(part**2 for part in parts))

@@ -26,7 +26,7 @@ class Estimator:
 
     def __init__(self, reference: Reference, base: Links, people: tuple[People, People]) -> None:
         """`reference` is a model of the typical records of the small file's `people`, and the large file's."""
-        self._reference, self._base, self.people = reference, base, people
+        self.reference, self._base, self.people = reference, base, people
         small, large = people
         self._pairs, self._pair = pairs, pair = between_people(base, small, large)
         ratios, variants = np.zeros(len(base)), np.zeros(len(pairs))
@@ -85,7 +85,7 @@ class Estimator:
 
     def _faint_decoy_links(self, person: Ints, decoy: Ints, decoys: pd.DataFrame) -> Bools:
         """Which links to decoys are faint, and the first between their person and their decoy."""
-        faint = self._reference.likeness(self._reference.compare(person, decoys.iloc[decoy])) < unexplained.LIKENESS
+        faint = self.reference.likeness(self.reference.compare(person, decoys.iloc[decoy])) < unexplained.LIKENESS
         return faint & ~pd.Index(person << 32 | decoy).duplicated()
 
     def _tables(self, false: Floats, noise: Floats, error: Floats) -> tuple[pd.DataFrame, pd.DataFrame]:

@@ -3,7 +3,7 @@
 from fdrbench.estimator.false_links import Estimator
 from fdrbench.estimator.grouping import group
 from fdrbench.estimator.kinds import cleaning, graded_fields
-from fdrbench.estimator.people import People
+from fdrbench.estimator.people import People, between_people
 from fdrbench.estimator.reference import Reference
 from fdrbench.inputs.files import Files
 from fdrbench.matching.comparer import Comparer
@@ -17,14 +17,19 @@ def fit_estimator(files: Files, base: Links, comparer: Comparer | None = None) -
     small, large = map(People.of, (files.small, files.large), files.orient(*files.people))
     if comparer is None or small.repeated or (comparer.fields, comparer.clean) != (fields, clean):
         comparer = Comparer(small.typical, fields, clean)
-    estimator = Estimator(reference := Reference(comparer, large.typical), base, (small, large))
+    estimator = _fitted(comparer, base, (small, large))
     shares = estimator.posterior.duplicates
     spare = [share > 0 and people.basis == "records" for share, people in zip(shares, (small, large), strict=True)]
     if not any(spare):
         return estimator
     small, large = (
-        group(people.records, comparer, reference.model) if repeated else people
+        group(people.records, comparer, estimator.reference.model) if repeated else people
         for people, repeated in zip((small, large), spare, strict=True)
     )
     comparer = Comparer(small.typical, fields, clean) if spare[0] else comparer
-    return Estimator(Reference(comparer, large.typical), base, (small, large))
+    return _fitted(comparer, base, (small, large))
+
+
+def _fitted(comparer: Comparer, base: Links, people: tuple[People, People]) -> Estimator:
+    links = between_people(base, *people)[0]
+    return Estimator(Reference(comparer, people[1].typical, links), base, people)

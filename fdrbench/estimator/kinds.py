@@ -15,20 +15,23 @@ from fdrbench.stats.links import Links
 _MOST_LINKS = 5000
 # Among fewer values, neighbours are often neighbours by chance.
 _LEAST_VALUES = 30
-# The mean number of words in free text. A full name has fewer.
-_WORDS_OF_TEXT = 4.5
+# The mean number of words in free text. A given name or a surname has fewer.
+_WORDS_OF_TEXT = 2.8
+# In a measurement, this share of the links have unequal values with no more than this share of the rest between them.
+_MEASURED, _NEAR = 0.4, 0.05
 # A likeness matters if it explains these shares of all links, and of those with unequal values. Strangers show it
 # in a few percent at most.
 _OF_ALL, _OF_UNEQUAL = 0.02, 0.25
 
 
 def graded_fields(files: Files, links: Links) -> tuple[Field, ...]:
-    """The fields, with a graded kind for each exact one on which the links often nearly agree.
+    """The fields, with the kinds that the links call for.
 
-    Values of many words are free text, even if they were called names.
+    An exact field is graded if the links often nearly agree on it. Values of many words are free text, and fractions
+    or dates on which the links often differ are measurements, whatever they were called.
     """
     return tuple(
-        _graded(field, left, right) if field.kind in ("exact", "name") and len(set(left)) >= _LEAST_VALUES else field
+        Field(field.name, _kind(field.kind, left, right)) if len(set(left)) >= _LEAST_VALUES else field
         for field, left, right in _linked_values(files, links)
     )
 
@@ -49,7 +52,8 @@ def cleaning(files: Files, links: Links) -> Callable[[str], str]:
 
 
 def _linked_values(files: Files, links: Links) -> Iterator[tuple[Field, Array, Array]]:
-    """Each field's two values, in a sample of the links that have both."""
+    """Each field's two values, in a sample of the links that have both. Those after the best are mostly false."""
+    links = links[: len(files.small)]
     links = links[sample_rows(len(links), _MOST_LINKS)]
     for field in files.fields:
         left, right = files.small[field.name].take(links.small), files.large[field.name].take(links.large)
@@ -57,19 +61,23 @@ def _linked_values(files: Files, links: Links) -> Iterator[tuple[Field, Array, A
         yield field, left.to_numpy()[both], right.to_numpy()[both]
 
 
-def _graded(field: Field, left: Array, right: Array) -> Field:
+def _kind(kind: Kind, left: Array, right: Array) -> Kind:
+    if kind not in ("exact", "name", "number", "date"):
+        return kind
     first, second = left[left != right], right[left != right]
-    kind: Kind
+    if left.dtype.kind == "O":
+        if np.mean([value.count(" ") + 1 for value in left]) >= _WORDS_OF_TEXT:
+            return "text"
+        similar = process.cpdist(first, second, scorer=distance.OSA.normalized_similarity) >= 0.7
+        return "name" if _matters(similar, len(left)) else kind
+    if left.dtype.kind == "M" or (left % 1).any():
+        order = np.sort(left)
+        near = np.abs(np.searchsorted(order, first) - np.searchsorted(order, second)) <= _NEAR * len(left)
+        if near.sum() >= _MEASURED * len(left):
+            return "measurement"
     if left.dtype.kind == "M":
-        return Field(field.name, "date")
-    if left.dtype.kind != "O":
-        spread = np.subtract(*np.quantile(left, [0.75, 0.25]))
-        kind, similar = "number", np.abs(first - second) <= (spread / 10 if (left % 1).any() else 1)
-    elif np.mean([value.count(" ") + 1 for value in left]) >= _WORDS_OF_TEXT:
-        return Field(field.name, "text")
-    else:
-        kind, similar = "name", process.cpdist(first, second, scorer=distance.OSA.normalized_similarity) >= 0.7
-    return Field(field.name, kind) if field.kind == "exact" and _matters(similar, len(left)) else field
+        return "date"
+    return "number" if _matters(np.abs(first - second) <= 1, len(left)) else kind
 
 
 def _matters(explained: Array, values: int) -> bool:

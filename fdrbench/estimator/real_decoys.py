@@ -26,6 +26,9 @@ RIDGE, ROUNDS = 3.0, 8
 #: Rare shared values prove little if a field plainly differs, since relatives share them too. Such a pair starts with
 #: these odds against it at least, and only a lack of decoys like it lowers them. It was fitted.
 RELATIVES = 0.01
+# Relatives are both single, so that floor fades where nearly all records have partners: past these prior odds, per
+# record of the large file.
+_MOST_PRIOR = 6.0
 # Bands of the log odds, from hopeless to certain.
 _BAND_EDGES = np.arange(-6.0, 11, 2)
 # No decoy stands for more singles than this, so that a few cannot decide the fit.
@@ -89,7 +92,9 @@ def calibrate(reference: Reference, evidence: Evidence, people: tuple[People, Pe
     # The regression has a row for each pair, and then one for each candidate as a decoy's pair.
     ratios, pair = np.append(evidence.ratios, evidence.decoy_ratios), np.append(np.arange(len(odds)), np.arange(count))
     effects, weight = Effects(_terms(pairs.patterns[0][pair], ratios * prior[pair])), 1.0
-    ratios = 1 / (1 / ratios + (RELATIVES * (pairs.levels == DIFFERENT).any(axis=1) * prior)[pair])
+    differs = (pairs.levels == DIFFERENT).any(axis=1)
+    floor = RELATIVES * differs * np.minimum(prior, _MOST_PRIOR / pairs.large.records)
+    ratios = 1 / (1 / ratios + floor[pair])
     for number in range(ROUNDS):
         _refit((small, large), beliefs.single)
         partnered = small.odds[rows[0]]

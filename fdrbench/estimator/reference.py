@@ -47,7 +47,8 @@ class Evidence:
 class Reference:
     """The model, fitted by EM under the one-to-one constraint."""
 
-    def __init__(self, comparer: Comparer, large: pd.DataFrame) -> None:
+    def __init__(self, comparer: Comparer, large: pd.DataFrame, links: Links | None = None) -> None:
+        """`links` join the candidates for the fit, since they may hold matches that the search missed."""
         self._comparer, self._large, found = comparer, large, comparer.compare(large)
         self._frequencies = frequencies = stranger_frequencies(found)
         self._dependence = Dependence(comparer, found, frequencies)
@@ -58,6 +59,7 @@ class Reference:
         if many := len(found.levels) > _MANY_PAIRS:
             odds = likelihood_ratios(found, start, frequencies) * start.prior_odds
             found = found[np.flatnonzero(odds * found.copies > _LEAST_ODDS)]
+        candidates, found = len(found.levels), found if links is None else self._with_links(found, links)[0]
         lifts, classes = self._dependence.lifts(found), (self.profiles[0].classes, self.profiles[1].classes)
         fit = fit_beliefs(found, start, frequencies, lifts, classes)
         if fit[0].matches < _FEWEST_MATCHES * found.small.records:
@@ -65,14 +67,12 @@ class Reference:
             fit = fit_beliefs(found, start, frequencies, lifts, classes)
         self.model, self.pairing, _ = fit
         odds = likelihood_ratios(found, self.model, frequencies) / lifts * self.pairing.odds(found)
-        self._candidates = found[np.flatnonzero(odds > (_LEAST_AMONG_MANY if many else _LEAST_ODDS))]
+        self._candidates = found[np.flatnonzero(odds[:candidates] > (_LEAST_AMONG_MANY if many else _LEAST_ODDS))]
 
     def evidence(self, links: Links, variants: Floats | float = 0.0) -> Evidence:
         """Equations 1 and 2, for the candidates and these links. `variants` are the links' ratios by other records."""
         found, count = self._candidates, len(self._candidates.levels)
-        linked = found.small.of_record[links.small] << 32 | found.large.of_record[links.large]
-        position, keys = pd.factorize(np.append(found.small_row.astype(np.int64) << 32 | found.large_row, linked))
-        pairs = self._comparer.of_pairs(found, (keys >> 32).astype(np.int32), keys & 0xFFFFFFFF)
+        pairs, of_link = self._with_links(found, links)
         lifts = self._dependence.lifts(pairs)
         # With every unequal value taken as missing, this is the lift of the shared values alone.
         shared_lifts = self._dependence.lifts(replace(pairs, levels=(pairs.levels == EQUAL).astype(np.uint8)))
@@ -86,11 +86,11 @@ class Reference:
 
         own = ratios(slice(None), self._frequencies, in_small + in_large)
         as_decoys = ratios(slice(count), stranger_frequencies(found, 1), in_small + np.maximum(in_large - 1, 0))
-        linked = np.unique(position[count:])
+        linked = np.unique(of_link)
         own[linked] += self._crossed_ratios(pairs[linked]) / lifts[linked]
         for each in (own, uncrowded) if np.any(variants) else ():
-            np.maximum.at(each, position[count:], variants / lifts[position[count:]])
-        return Evidence(pairs, count, position[count:], own, as_decoys, uncrowded / pairs.large.records, lifts)
+            np.maximum.at(each, of_link, variants / lifts[of_link])
+        return Evidence(pairs, count, of_link, own, as_decoys, uncrowded / pairs.large.records, lifts)
 
     def record_ratios(self, small: pd.DataFrame, large: pd.DataFrame, links: Links) -> tuple[Floats, Bools]:
         """The likelihood ratio of each pair of these records, and whether they are their link's typical ones."""
@@ -109,6 +109,13 @@ class Reference:
         """These records of the small file, each with its row of `decoys`."""
         rows, found = self._comparer.rows_of(decoys), self._candidates
         return self._comparer.of_pairs(replace(found, large=rows), found.small.of_record[small], rows.of_record)
+
+    def _with_links(self, found: Comparison, links: Links) -> tuple[Comparison, Ints]:
+        """The pairs `found` and then the links that are not among them, with each link's position."""
+        count, linked = len(found.levels), found.small.of_record[links.small] << 32 | found.large.of_record[links.large]
+        position, keys = pd.factorize(np.append(found.small_row.astype(np.int64) << 32 | found.large_row, linked))
+        new = self._comparer.of_pairs(found, (keys[count:] >> 32).astype(np.int32), keys[count:] & 0xFFFFFFFF)
+        return found.joined(new), position[count:]
 
     def _crossed_ratios(self, pairs: Comparison) -> Floats:
         """What each pair's likelihood ratio gains from the chance that two of its names are in each other's place."""

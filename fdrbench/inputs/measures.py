@@ -72,7 +72,9 @@ def _coded_differently(field: Field, columns: Sequence[pd.Series], measures: Seq
     if shared == 0 and sorted(_shares(columns, r"\d+")) == [0, 1]:
         return True
     # Names, and values that seldom repeat, may fail to meet by chance or because the people differ.
-    loose = field.kind in ("name", "text", "coordinates") or any(is_partial(column).any() for column in columns)
+    loose = field.kind in ("name", "text", "coordinates", "measurement") or any(
+        is_partial(column).any() for column in columns
+    )
     names = loose or (distinct[0] > 50 and min(_shares(columns, r".*[A-Za-z]{3}.*")) > 0.5)
     return not names and fewest >= 4 and min(side.repeated for side in measures) >= 0.9
 

@@ -60,7 +60,7 @@ def harmonise(kind: Kind, columns: Mapping[str, pd.Series], reading: Reading) ->
     stored = [Texts.of(column, label).tidied().without(missing) for label, column in columns.items()]
     texts = [each.without(missing) for each in _with_labels(kind, stored, list(columns.values()))]
     options = list(zip(texts, reading.per_file(), strict=False))
-    if kind == "date" or (kind == "exact" and any(map(looks_like_dates, texts))):
+    if kind == "date" or (kind in ("exact", "measurement") and any(map(looks_like_dates, texts))):
         dates = Typed.of_readable([as_dates(each, own.date_format, missing) for each, own in options], texts)
         return replace(
             dates, converted=not (any(map(len, dates.unreadable)) or is_partial(dates.values.to_pandas()).any())
@@ -69,7 +69,8 @@ def harmonise(kind: Kind, columns: Mapping[str, pd.Series], reading: Reading) ->
         return Typed.of_readable(list(map(as_places, texts)), texts)
     if kind in ("identifier", "postcode"):
         return _codes(texts)
-    if kind == "number" or (kind == "exact" and any(map(numbers.looks_numeric, texts))):
+    quantity = kind in ("number", "measurement")
+    if quantity or (kind == "exact" and any(map(numbers.looks_numeric, texts))):
         if kind == "exact" and all(map(numbers.has_decimal_codes, texts)):
             return _one_spelling([each.known for each in texts])
         for (each, own), other in zip(options, texts[::-1], strict=True):
@@ -77,7 +78,7 @@ def harmonise(kind: Kind, columns: Mapping[str, pd.Series], reading: Reading) ->
                 numbers.check_points(each, other)
         codes = numbers.plain_numbers(Texts.of(pd.Series(missing, dtype=object)), ".").values.to_pylist()
         plain = [numbers.plain_numbers(each, own.decimal).without(codes[:-1]) for each, own in options]
-        return _quantities(plain) if kind == "number" else _numeric_codes(plain)
+        return _quantities(plain) if quantity else _numeric_codes(plain)
     return _one_spelling(texts)
 
 

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from fdrbench.arrays import Array, Floats, Ints, in_chunks, in_threads, kernel
-from fdrbench.matching.levels import DIFFERENT, unequal_level
+from fdrbench.matching.levels import DIFFERENT, FINELY_GRADED, LEVELS, unequal_level
 from fdrbench.matching.nesting import NO_PARENT
 from fdrbench.matching.orderings import choose_orderings
 from fdrbench.matching.rows import Rows
@@ -24,6 +24,8 @@ _LEAST_ODDS = -9.0
 _LARGE_INDEX, _BEST_FEW, _SHORTFALL = 100_000, 3, 20.0
 _DISAGREEMENT = -1.5
 _MOST_FOR_SIMILAR = 4.0
+# Each finer grade of a place or a measurement holds about a third as many records.
+_PER_GRADE = 1.5
 
 
 class NeighbourIndex:
@@ -138,7 +140,10 @@ def _best_neighbours(
             implying = query[j, parent] if parent != NO_PARENT and query[j, parent] != 0 else -1
             for n in range(count):
                 row = fresh[n]
-                case = kind != 0 and unequal_level(kind, indexed_traits[row, k], trait, reach[k]) != DIFFERENT
+                level = unequal_level(kind, indexed_traits[row, k], trait, reach[k]) if kind else DIFFERENT
+                case = level != DIFFERENT
+                if kind >= FINELY_GRADED:
+                    worth[1] = min(_PER_GRADE * (LEVELS - level), gains[j, k])
                 left_out = (indexed[row, k] == 0) | (indexed[row, max(parent, 0)] == implying)
                 weight[n] += worth[max(case, 2 * (indexed[row, k] == code), 3 * left_out)]
         for n in range(count):

@@ -30,6 +30,7 @@ from fdrbench.matching.rows import Rows, member_pairs
 from fdrbench.matching.rules import Rules
 from fdrbench.matching.vocabulary import Vocabulary, has_full_name
 
+_BY_PAIR = ("small_row", "large_row", "levels", "pattern_keys")
 _CHANCE_PAIRS = 300_000
 # Each repeat brings new decoys, so without a bound the memory would grow with the number of repeats.
 _MOST_FILES_REMEMBERED = 2
@@ -55,8 +56,11 @@ class Comparison:
 
     def __getitem__(self, pairs: Ints | slice) -> "Comparison":
         """Some of the pairs."""
-        names = ("small_row", "large_row", "levels", "pattern_keys")
-        return replace(self, **{name: getattr(self, name)[pairs] for name in names})
+        return replace(self, **{name: getattr(self, name)[pairs] for name in _BY_PAIR})
+
+    def joined(self, more: "Comparison") -> "Comparison":
+        """These pairs, and then more of the same rows."""
+        return replace(self, **{name: np.concatenate([getattr(self, name), getattr(more, name)]) for name in _BY_PAIR})
 
     @cached_property
     def copies(self) -> Floats:

@@ -12,10 +12,17 @@ from fdrbench.arrays import Array, Ints, kernel
 from fdrbench.fields import KINDS, NO_DAY, NO_MONTH, Kind
 
 MISSING, EQUAL, DIFFERENT, CLOSE, NEAR, ALIKE = range(6)
-#: Free text and places have eight grades, from CLOSE on. These are the least cosine, and the most metres, of each.
+#: Free text, places and measurements have eight grades, from CLOSE on. These are each grade's least cosine, its most
+#: metres, and the most records in a million that lie between two values.
 COSINES = (0.9, 0.75, 0.62, 0.5, 0.4, 0.3, 0.22, 0.15)
 _METRES = (10, 30, 100, 300, 1000, 3000, 10_000, 30_000)
+_BETWEEN = (100, 300, 1000, 3000, 10_000, 30_000, 80_000, 200_000)
 LEVELS = CLOSE + len(COSINES)
+
+
+def _graded(names: list[str]) -> dict[int, str]:
+    return {EQUAL: "equal", **dict(enumerate(names, CLOSE)), DIFFERENT: "different"}
+
 
 #: The levels that each kind can take, from the strongest agreement to none.
 LEVEL_NAMES: dict[Kind, dict[int, str]] = {
@@ -25,18 +32,17 @@ LEVEL_NAMES: dict[Kind, dict[int, str]] = {
     "date": {EQUAL: "equal", CLOSE: "one slip", NEAR: "near", ALIKE: "equal as far as known", DIFFERENT: "different"},
     "identifier": {EQUAL: "equal", CLOSE: "one edit", NEAR: "two edits", DIFFERENT: "different"},
     "postcode": {EQUAL: "equal", CLOSE: "one edit", NEAR: "same first half", DIFFERENT: "different"},
-    "text": {EQUAL: "equal"}
-    | {CLOSE + n: f"{x:.0%} similar" for n, x in enumerate(COSINES)}
-    | {DIFFERENT: "different"},
-    "coordinates": {EQUAL: "equal"}
-    | {CLOSE + n: f"within {x:,} m" for n, x in enumerate(_METRES)}
-    | {DIFFERENT: "far"},
+    "text": _graded([f"{cosine:.0%} similar" for cosine in COSINES]),
+    "coordinates": _graded([f"within {metres:,} m" for metres in _METRES]),
+    "measurement": _graded([f"within {between / 10**4:g}% of records" for between in _BETWEEN]),
 }
 #: The kinds whose unequal values need a closer look at their texts.
 SPELT: tuple[Kind, ...] = ("name", "identifier", "postcode", "text")
 
 _NUMBER, _DATE, _TEXT, _PLACE = (KINDS.index(kind) for kind in ("number", "date", "text", "coordinates"))
 _LATIN_ACCENTS = dict.fromkeys(range(0x300, 0x370))
+#: The positions in `KINDS` from this one on have grades that a trait settles.
+FINELY_GRADED = _PLACE
 _DIGITS = 10**8
 # A place's trait counts hundred-thousandths of a degree, each of which is this long on a meridian.
 _PER_DEGREE, _STEP_METRES = 100_000, 1.112
@@ -116,16 +122,21 @@ def _date_level(left: int, right: int) -> int:
 
 
 @kernel
+def _grade(distance: float, limits: tuple[int, ...]) -> int:
+    for grade, most in enumerate(limits):
+        if distance <= most:
+            return CLOSE + grade
+    return DIFFERENT
+
+
+@kernel
 def _place_level(left: int, right: int) -> int:
     north, east = abs((left >> 32) - (right >> 32)), abs((left & 0xFFFFFFFF) - (right & 0xFFFFFFFF))
     if north * _STEP_METRES > _METRES[-1]:
         return DIFFERENT
     narrowing = np.sin(np.radians(((left >> 32) + (right >> 32)) / 2 / _PER_DEGREE))
     metres = _STEP_METRES * np.hypot(north, min(east, 360 * _PER_DEGREE - east) * narrowing)
-    for grade, most in enumerate(_METRES):
-        if metres <= most:
-            return CLOSE + grade
-    return DIFFERENT
+    return _grade(metres, _METRES)
 
 
 @kernel
@@ -140,6 +151,8 @@ def unequal_level(kind: int, left: int, right: int, reach: int) -> int:
         return _date_level(left, right)
     if kind == _PLACE:
         return _place_level(left, right)
+    if kind >= FINELY_GRADED:
+        return _grade(abs(left - right), _BETWEEN)
     shared = bits_set(left & right)
     least = 5 if kind == _TEXT else 2 * min(bits_set(left), bits_set(right))
     return ALIKE if 5 * shared >= least else DIFFERENT

@@ -91,7 +91,9 @@ def starting_m(fields: tuple[Field, ...], totals: Floats, most: float) -> Floats
     m = np.zeros((len(fields), LEVELS))
     for k, field in enumerate(fields):
         levels = list(LEVEL_NAMES[field.kind])
-        measured = field.kind in ("number", "coordinates", "text") and totals[k, EQUAL] < _SELDOM_EQUAL * most
+        measured = (
+            field.kind in ("number", "coordinates", "text", "measurement") and totals[k, EQUAL] < _SELDOM_EQUAL * most
+        )
         best = levels[: (len(levels) + 1) // 2] if measured else [EQUAL]
         m[k, levels] = (1 - _START_EQUAL) / (len(levels) - len(best))
         m[k, best] = _START_EQUAL / len(best)
@@ -172,11 +174,12 @@ def maximise(patterns: Array, matched: Floats, totals: Floats, prior: Floats) ->
         m[k, MISSING] = m_sum = u_sum = 0.0
         for level in range(len(m[k])):
             if prior[k, level] > 0:
-                u[k, level] = max(totals[k, level] - m[k, level], 0.5)
+                # The graded levels' totals come from chance rates, so they hold no matches.
+                u[k, level] = max(totals[k, level] - m[k, level] * (level < CLOSE), 0.5)
                 m[k, level] += prior[k, level]
                 m_sum, u_sum = m_sum + m[k, level], u_sum + u[k, level]
         # Agreement is never evidence against a match, so the two classes cannot swap roles.
-        switched = m[k, EQUAL] / m_sum < u[k, EQUAL] / u_sum
+        switched = m[k, EQUAL] / m_sum < u[k, EQUAL] / u_sum and m[k, DIFFERENT] / m_sum > u[k, DIFFERENT] / u_sum
         for level in range(len(m[k])):
             u[k, level] /= u_sum
             m[k, level] = u[k, level] if switched else m[k, level] / m_sum

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import pandas as pd
 
-from fdrbench.arrays import Array, Bools, Ints
+from fdrbench.arrays import Array, Bools, Floats, Ints
 from fdrbench.fields import Kind
 from fdrbench.matching.levels import (
     SPELT,
@@ -38,6 +38,7 @@ class Vocabulary:
         self.indexed_codes: Ints = (positions + 1).astype(np.int32)
         self._values = values[:0]
         self._step, self.reach = _number_scale(column) if kind == "number" else (1.0, 0)
+        self._quantiles = _quantiles(column) if kind == "measurement" else (np.zeros(1), np.zeros(1))
         self.traits: Ints = np.zeros(1, np.int64)
         self.texts: Array = np.array([""], dtype=object)
         self._lengths: Ints = np.zeros(1, np.int64)
@@ -92,6 +93,8 @@ class Vocabulary:
         elif self.kind == "coordinates":
             traits = place_traits(keys)
             keys = place_order(traits)
+        elif self.kind == "measurement":
+            traits = np.rint(np.interp(keys.astype(float), *self._quantiles) * 10**6).astype(np.int64)
         elif self.kind == "date":
             traits = date_traits(values)
         elif self.kind == "number":
@@ -112,6 +115,12 @@ def full_names(vocabularies: Sequence[Vocabulary], codes: Ints) -> tuple[Rows, A
     parts = groups.codes * has_full_name(groups.codes)[:, None]
     columns = [vocabularies[k].texts[part] for k, part in zip(names, parts.T, strict=True)]
     return groups, np.array([" ".join(filter(None, name)) for name in zip(*columns, strict=True)], dtype=object)
+
+
+def _quantiles(column: pd.Series) -> tuple[Floats, Floats]:
+    """The distinct values, and the share of records below the middle of each."""
+    values, counts = np.unique(column.dropna().to_numpy().astype(float), return_counts=True)
+    return (values, (np.cumsum(counts) - counts / 2) / counts.sum()) if len(values) else (np.zeros(1), np.zeros(1))
 
 
 def _number_scale(column: pd.Series) -> tuple[float, int]:

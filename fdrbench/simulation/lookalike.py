@@ -53,7 +53,7 @@ def _with_errors(column: pd.Series, field: Field, m: Array, rng: np.random.Gener
             for _ in range(steps):
                 values[row] = mistype(values[row], *(rng.random(3) * [0.8, 1, 1])) or values[row]
         else:
-            values[row] += rng.choice([-steps, steps]) * (np.timedelta64(1, "D") if field.kind == "date" else 1)
+            values[row] += rng.choice([-steps, steps]) * (np.timedelta64(1, "D") if values.dtype.kind == "M" else 1)
     # Another record's value is often the same one, so draw again a few times.
     wrong, original = np.flatnonzero(levels == DIFFERENT), column.to_numpy()
     for _ in range(5):
