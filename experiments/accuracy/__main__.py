@@ -38,7 +38,9 @@ def main():
     )
     points, selections = (pd.concat(tables, ignore_index=True) for tables in zip(*results, strict=True))
     points = figures.with_errors(points, PARTS[options.part])
-    if options.synthesisers:
+    if options.finished:
+        print(figures.by(points, "type").to_string())
+    elif options.synthesisers:
         print(figures.by(points, "synthesiser").sort_values("fdr_ratio error").to_string())
     elif options.r_packages:
         print(figures.headlines(points))

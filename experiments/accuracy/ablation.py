@@ -56,7 +56,7 @@ def rows_of(name, link):
     trials = link(name, list(LINKERS), "cart") | link(name, list(WRAPPED), "cart")
     files, truth = load_files(*DATA[name].load())
     comparer, tables = Comparer(files.known.small, files.fields), []
-    reference = cache(lambda _: Reference(comparer, files.known.large))
+    reference = cache(lambda _: Reference(comparer, files.known.large, trials["fs"].base))
     for variant, changes in (PARTS | CONSTANTS).items():
         with ExitStack() as stack:
             for target, value in changes.items():

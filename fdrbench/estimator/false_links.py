@@ -37,7 +37,7 @@ class Estimator:
             variants += np.bincount(pair, ratios * ~typical) / (small.sizes[pairs.small] * large.sizes[pairs.large])
         evidence = reference.evidence(pairs, variants)
         self.posterior: Posterior = calibrate(reference, evidence, people)
-        self._doubt = grouping_doubt(base, people, ratios / evidence.lifts[evidence.of_link][pair] / len(large))
+        self._own_likeness = ratios / evidence.lifts[evidence.of_link][pair] / len(large)
         linked = evidence.pairs[evidence.of_link]
         self._faint = np.maximum(reference.likeness(linked), variants / len(large)) < unexplained.LIKENESS
         self._unexplained = self._faint & (evidence.of_link >= evidence.candidates) & unexplained.imitable(linked)
@@ -89,21 +89,23 @@ class Estimator:
         return faint & ~pd.Index(person << 32 | decoy).duplicated()
 
     def _tables(self, false: Floats, noise: Floats, error: Floats) -> tuple[pd.DataFrame, pd.DataFrame]:
-        """The parts by link and by pair of people, from the latter's chances and errors: equation 12."""
+        """The parts by link and by pair of people, from the latter's chances and errors."""
         (small, large), base, posterior, pair = self.people, self._base, self.posterior, self._pair
         variance, namesakes = own_variance(false, posterior) + noise, NAMESAKES if self.identifying else 1.0
-        doubt = self._doubt * (1 - false[pair])
+        doubt = grouping_doubt(base, self.people, self._own_likeness) * (1 - false[pair])
         guessed = np.ones(len(false))
         for people, linked in ((small, self._pairs.small), (large, self._pairs.large)):
             guessed *= people.sizes[linked] if people.basis == "fields" else 1
         duplicate = (posterior.duplicate + (1 - false - posterior.duplicate) * (1 - 1 / guessed))[pair]
         duplicate = np.maximum(duplicate - doubt, 0)
+        # Two records that look like a match, though their people do not, may have been put with the wrong ones.
+        misplaced = (false * (guessed > 1))[pair] * self._own_likeness / (1 + self._own_likeness)
         # A pair of people's k links are all true or all false, so their variances add up to k squared times one's.
         rank = pd.Series(pair).groupby(pair).cumcount().to_numpy() if len(pair) > len(false) else np.zeros_like(pair)
         parts = (
             false[pair] + doubt,
             (variance[pair] + CLUSTERING * doubt * (1 - doubt)) * (2 * rank + 1),
-            np.hypot(error[pair], OF_GROUPING * doubt),
+            np.hypot(error[pair], OF_GROUPING * (doubt + misplaced)),
             namesakes * duplicate,
         )
         links = {"score": base.score, **dict(zip(PARTS, parts, strict=True)), "duplicate": duplicate}

@@ -23,7 +23,7 @@ def fit_estimator(files: Files, base: Links, comparer: Comparer | None = None) -
     if not any(spare):
         return estimator
     small, large = (
-        group(people.records, comparer, estimator.reference.model) if repeated else people
+        group(people.records, comparer, estimator.reference.model, estimator.identifying) if repeated else people
         for people, repeated in zip((small, large), spare, strict=True)
     )
     comparer = Comparer(small.typical, fields, clean) if spare[0] else comparer

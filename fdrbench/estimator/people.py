@@ -1,5 +1,6 @@
 """A file's records, grouped by person. The model is one of people, each of whom has at most one partner."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -7,7 +8,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from fdrbench.arrays import Floats, Ints, first_rows, scramble
+from fdrbench.arrays import Bools, Floats, Ints, first_rows, scramble
 from fdrbench.stats.links import Links
 
 #: How the people are known: each record is taken for one, the user has a key, or the fields suggest them.
@@ -46,15 +47,27 @@ class People:
         """One record for each person, with their commonest value of each field."""
         if not self.repeated:
             return self.records
-        columns = {name: column.to_numpy()[self._commonest(column)] for name, column in self.records.items()}
+        columns = {name: self.records[name].to_numpy()[record] for name, (record, _) in self._commonest.items()}
         return pd.DataFrame({name: pd.Series(values, dtype=values.dtype) for name, values in columns.items()})
 
-    def _commonest(self, column: pd.Series) -> Ints:
-        """For each person, a record that holds that value. One order breaks all ties, so they go to one record."""
-        codes = pd.factorize(column)[0]
-        holding = pd.factorize(self.of_record << 32 | codes + 1)[0]
-        order = np.lexsort((scramble(np.arange(len(codes))), -np.bincount(holding)[holding] * (codes >= 0)))
-        return order[first_rows(self.of_record[order], len(self))]
+    @property
+    def confirmed(self) -> Bools:
+        """`[person, field]`: whether several of their records hold the typical value."""
+        return np.column_stack([holders > 1 for _, holders in self._commonest.values()])
+
+    @cached_property
+    def _commonest(self) -> dict[Hashable, tuple[Ints, Ints]]:
+        """By field and person, a record that holds that value, and how many do. All ties go to one record."""
+        found: dict[Hashable, tuple[Ints, Ints]] = {}
+        ties = scramble(np.arange(len(self.records)))
+        for name, column in self.records.items():
+            codes = pd.factorize(column)[0]
+            holding = pd.factorize(self.of_record << 32 | codes + 1)[0]
+            holders = np.bincount(holding)[holding] * (codes >= 0)
+            order = np.lexsort((ties, -holders))
+            record = order[first_rows(self.of_record[order], len(self))]
+            found[name] = record, holders[record]
+        return found
 
 
 def between_people(links: Links, small: People, large: People) -> tuple[Links, Ints]:

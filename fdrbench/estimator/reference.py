@@ -47,7 +47,7 @@ class Evidence:
 class Reference:
     """The model, fitted by EM under the one-to-one constraint."""
 
-    def __init__(self, comparer: Comparer, large: pd.DataFrame, links: Links | None = None) -> None:
+    def __init__(self, comparer: Comparer, large: pd.DataFrame, links: Links) -> None:
         """`links` join the candidates for the fit, since they may hold matches that the search missed."""
         self._comparer, self._large, found = comparer, large, comparer.compare(large)
         self._frequencies = frequencies = stranger_frequencies(found)
@@ -59,7 +59,7 @@ class Reference:
         if many := len(found.levels) > _MANY_PAIRS:
             odds = likelihood_ratios(found, start, frequencies) * start.prior_odds
             found = found[np.flatnonzero(odds * found.copies > _LEAST_ODDS)]
-        candidates, found = len(found.levels), found if links is None else self._with_links(found, links)[0]
+        candidates, found = len(found.levels), self._with_links(found, links)[0]
         lifts, classes = self._dependence.lifts(found), (self.profiles[0].classes, self.profiles[1].classes)
         fit = fit_beliefs(found, start, frequencies, lifts, classes)
         if fit[0].matches < _FEWEST_MATCHES * found.small.records:

@@ -18,6 +18,9 @@ from fdrbench.matching.levels import DIFFERENT, EQUAL, MISSING
 #: Errors cluster in some records. Relatives are recognised only beyond this many times the double errors expected.
 MARGIN = 4.0
 _YEARS = (1000, 2100)
+_SLIPPED = DIFFERENT + 1
+# Relatives differ on both fields, as far as those are known.
+_RELATIVES_LEVELS = np.outer(*[np.isin(range(4), (MISSING, DIFFERENT))] * 2)
 
 
 def personal_fields(records: pd.DataFrame, fields: Sequence[Field]) -> Bools:
@@ -40,15 +43,15 @@ def relatives_share(pairs: Comparison, matched: Floats, personal: Bools) -> Floa
     """For each pair, the share of the `matched` pairs like it that are relatives."""
     share = np.zeros(len(matched))
     for name, other in product(pairs.levels.T[_names(pairs)], pairs.levels.T[personal]):
-        # Rows are the name's levels, with every slip as one. Columns say whether the personal field differs.
-        cell = np.minimum(name, DIFFERENT + 1) * 2 + (other == DIFFERENT)
-        table = np.bincount(cell, matched * (other != MISSING), 8).reshape(4, 2)
-        equal, differs, slipped = table[EQUAL], table[DIFFERENT], table[DIFFERENT + 1]
-        # A differing personal field is as common among gross errors in the name as among its slips, or its equals.
-        expected = differs[0] * max(equal[1] / (equal[0] + 1), slipped[1] / (slipped[0] + 1))
-        if differs[1] > MARGIN * (expected + np.sqrt(expected + 1)):
-            both = (name == DIFFERENT) & (other == DIFFERENT)
-            share[both] = np.maximum(share[both], 1 - expected / differs[1])
+        # Rows are the name's levels and columns the personal field's, with every slip as one.
+        cell = np.minimum(name, _SLIPPED) * 4 + np.minimum(other, _SLIPPED)
+        table = np.bincount(cell, matched, 16).reshape(4, 4)
+        # Among matches, the personal field's level is the same whatever the name's: as where that is equal, or slipped.
+        agreeing = table[:, EQUAL] + table[:, _SLIPPED]
+        expected = np.outer(agreeing, (table / (agreeing[:, None] + 1))[[EQUAL, _SLIPPED]].max(axis=0))
+        usual = expected[DIFFERENT, DIFFERENT]
+        if table[DIFFERENT, DIFFERENT] > MARGIN * (usual + np.sqrt(usual + 1)):
+            share = np.maximum(share, (_RELATIVES_LEVELS * (1 - expected / (table + 1e-9))).ravel()[cell])
     return share
 
 

@@ -25,8 +25,12 @@ _MOST_SHIFT, _BISECTIONS = 40.0, 24
 
 
 def imitable(pairs: Comparison) -> Bools:
-    """Whether a decoy could be in such a pair. It borrows its values, so it is never the only holder of one."""
-    possible = np.ones(len(pairs.levels), bool)
+    """Whether decoys can speak for such a pair.
+
+    A decoy borrows its values, so it is never the only holder of one. And no linker can tell identical records apart,
+    so a lack of decoys like them, as with placeholders, proves nothing.
+    """
+    possible = pairs.copies == 1
     for k, codes in enumerate(pairs.large.codes.T):
         possible &= (pairs.levels[:, k] != EQUAL) | (pairs.large.value_counts(k, 1)[codes[pairs.large_row]] > 1)
     return possible

@@ -17,6 +17,7 @@ from fdrbench.matching.comparer import Comparer
 from fdrbench.progress import track
 from fdrbench.seeds import generator
 from fdrbench.simulation.lookalike import lookalike_files
+from fdrbench.stats.links import Links
 from fdrbench.validation import validated
 from fdrbench.wording import percent
 
@@ -60,7 +61,7 @@ def rehearse(
     if rehearsals < 1 or len(files.small) < _LEAST_RECORDS:
         raise InputError(f"Ask for at least one rehearsal, on files of at least {_LEAST_RECORDS} records.")
     files = files.known
-    model = Reference(Comparer(files.small, files.fields), files.large).model
+    model = Reference(Comparer(files.small, files.fields), files.large, Links.none()).model
     rows = [
         estimate_files(*lookalike_files(files, model, generator(checked.seed, "rehearsal", n)), checked, False).headline
         for n in track(range(rehearsals), "Rehearsing", rehearsals, progress)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -60,7 +61,8 @@ class Comparison:
 
     def joined(self, more: "Comparison") -> "Comparison":
         """These pairs, and then more of the same rows."""
-        return replace(self, **{name: np.concatenate([getattr(self, name), getattr(more, name)]) for name in _BY_PAIR})
+        both: dict[str, Any] = {name: np.concatenate([getattr(self, name), getattr(more, name)]) for name in _BY_PAIR}
+        return replace(self, **both)
 
     @cached_property
     def copies(self) -> Floats:

@@ -17,6 +17,10 @@ class Links:
     score: Floats
 
     @classmethod
+    def none(cls) -> "Links":
+        return cls(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0))
+
+    @classmethod
     def join(cls, parts: Sequence["Links"]) -> "Links":
         """The links of several runs, one after another."""
         return cls(*(np.concatenate([getattr(part, name) for part in parts]) for name in ("small", "large", "score")))
