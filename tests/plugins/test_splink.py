@@ -140,3 +140,60 @@ def test_spark_gives_the_pairs_of_duckdb(need, small, direct):
     assert_same_pairs(
         fdrbench.link(small.a, small.b, small.fields, "splink", linker_options=options, time_limit=600), direct[1]
     )
+
+
+@pytest.fixture
+def own_model(small):
+    """Untidy files with a derived column and a list, a model that uses both, and splink's own weights."""
+    from splink import DuckDBAPI, Linker, SettingsCreator, block_on, comparison_library
+
+    a, b = (
+        file.assign(
+            surname=file["surname"].mask(file.index % 4 == 0, file["surname"].str.upper()),
+            initials=file["given_name"].str[:1] + file["surname"].str[:1],
+            names=[sorted(filter(None, names)) for names in zip(file["given_name"], file["surname"], strict=True)],
+        ).reset_index(names="unique_id")
+        for file in (small.a, small.b)
+    )
+    exact = map(comparison_library.ExactMatch, ("surname", "initials", "birth_year"))
+    comparisons = [*exact, comparison_library.ArrayIntersectAtSizes("names", 1)]
+    api = DuckDBAPI()
+    tables = [api.register(a, dataset_display_name="a"), api.register(b, dataset_display_name="b")]
+    linker = Linker(tables, SettingsCreator("link_only", comparisons, [block_on("sex")], 0.004), log_level=None)
+    linker.training.estimate_u_using_random_sampling(1e5, seed=1, min_count_per_level=None)
+    linker.training.estimate_parameters_using_expectation_maximisation("l.sex = r.sex")
+    return a, b, linker, linker.inference.predict().as_pandas_dataframe()
+
+
+def test_fields_come_from_the_model_and_thresholds_may_be_match_weights(own_model):
+    a, b, linker, pairs = own_model
+    result = fdrbench.estimate(a, b, linker=linker, thresholds=[-12, 5], repeats=1)
+    assert result.curve["links"].tolist() == [(pairs["match_weight"] >= cut).sum() for cut in (-12, 5)]
+    kept = pairs[pairs["match_weight"] >= -12]
+    assert_same_pairs(result.links[["a_row", "b_row", "weight"]], kept[["unique_id_l", "unique_id_r", "match_weight"]])
+
+
+def test_a_low_probability_is_not_cut_off(own_model):
+    a, b, linker, pairs = own_model
+    result = fdrbench.estimate(a, b, linker=linker, thresholds=[1e-4], repeats=1)
+    assert (
+        result.curve["links"][0]
+        == (pairs["match_probability"] >= 1e-4).sum()
+        > (pairs["match_probability"] >= 0.01).sum()
+    )
+
+
+def test_blocking_on_row_ids_is_refused(small):
+    settings = {"blocking_rules_to_generate_predictions": ["l.unique_id = r.unique_id"]}
+    with pytest.raises(fdrbench.InputError, match="row id"):
+        fdrbench.link(small.a, small.b, linker="splink", linker_options={"settings": settings})
+
+
+def test_a_tuned_weight_keeps_its_scale(own_model):
+    a, b, linker, _ = own_model
+    choice = {"name": "splink", "options": {"settings": linker.misc.save_model_to_json(), "scale": "weight"}}
+    fields = "surname,initials,birth_year,names,sex"
+    tuning = fdrbench.tune(
+        {"data": {"a": a, "b": b, "fields": fields}, "linkers": choice, "repeats": 1, "store": False}, 0.5
+    )
+    assert len(fdrbench.link(a, b, config=tuning.configuration)) == tuning.winner["links"]
