@@ -11,6 +11,8 @@ Kind = Literal["exact", "name", "number", "date", "identifier", "postcode", "tex
 KINDS: tuple[Kind, ...] = get_args(Kind)
 #: A date that lacks its day, or its month too, is held as the period's first day and so many seconds.
 NO_DAY, NO_MONTH = 1, 2
+#: An impossible date, such as 1861-88-12, is held as its year's first day and this many seconds more than 8812.
+MISTYPED = 10_000
 
 
 @dataclass(frozen=True)

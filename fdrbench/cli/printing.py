@@ -39,9 +39,12 @@ def check_outputs(out: Path | None, max_fdr: float | None) -> None:
 
 def deliver(result: "Result", out: Path | None, max_fdr: float | None) -> None:
     """Print the curve, the answer and the verdict, and save the result if asked."""
+    from fdrbench.inputs.profile import Profile
     from fdrbench.results.sentences import answer, by_person, unreachable
     from fdrbench.wording import percent
 
+    for note in Profile(result.summary["inputs"]).set_aside():
+        typer.echo(note)
     _print_curve(result)
     chosen = None if max_fdr is None else result.choose(max_fdr)
     if max_fdr is not None:

@@ -27,7 +27,7 @@ def reading_group(
         list[str] | None, Option(help="Codes for missing values, as in unknown,-9 or, for one column, education:9.")
     ] = None,
     date_format: Annotated[
-        str | None, Option(help="dmy or mdy for 01/02/1980, or excel for day numbers. Or FOR_A=FOR_B.")
+        str | None, Option(help="dmy or mdy for 01/02/1980, or excel, stata, sas or r for day numbers. Or FOR_A=FOR_B.")
     ] = None,
     decimal: Annotated[str | None, Option(help="The decimal mark, where 1,234 leaves it open. Or FOR_A=FOR_B.")] = None,
     encoding: Annotated[str, Option(help="The encoding of text files, or FOR_A=FOR_B.")] = "utf-8",

@@ -11,9 +11,9 @@ from fdrbench.harness.assess import assess
 from fdrbench.harness.linking import as_links
 from fdrbench.harness.settings import Settings
 from fdrbench.harness.trial import Trial
-from fdrbench.inputs.columns import Tables, find_column, has_column
+from fdrbench.inputs.columns import Tables, as_floats, find_column, has_column
 from fdrbench.inputs.load import needed_tables, type_files
-from fdrbench.inputs.pairs import as_floats, naming_columns, pair_rows
+from fdrbench.inputs.pairs import naming_columns, pair_rows
 from fdrbench.inputs.read import Source, read_table
 from fdrbench.inputs.reading import Reading
 from fdrbench.inputs.texts import Texts
@@ -57,7 +57,7 @@ def evaluate(
     arguments = {"linker": "unknown", "synthesiser": "none", "thresholds": thresholds, "assignment": assignment}
     settings = validated(Settings, arguments | {"seed": seed}, "evaluate").assigning(one_to_one=False)
     parsed, reading = parse_fields(fields), Reading.of(reading, person)
-    table = read_table(pairs, _TABLE, bare=True)
+    table = read_table(pairs, _TABLE, reading.for_pairs(), bare=True)
     tables = needed_tables(a, b, parsed, truth, reading)
     files, labels = type_files(tables, parsed, truth, reading)
     found = _pairs(table, tables, reading, score, settings.thresholds or ())

@@ -1,7 +1,6 @@
 """Find the column that a user means."""
 
 import difflib
-import re
 import unicodedata
 from collections.abc import Iterable
 from typing import TypeAlias
@@ -15,7 +14,8 @@ from fdrbench.inputs.reading import both_sides
 #: The two files as they were read, by the labels that messages call them.
 Tables: TypeAlias = dict[str, pd.DataFrame]
 
-_LIKE_A_VALUE = re.compile(r"\d[\d./-]+")
+#: The key of `DataFrame.attrs` that says that the column names are certainly no record.
+NAMED = "fdrbench_named"
 
 
 def column_key(name: object) -> str:
@@ -70,13 +70,19 @@ def find_parts(tables: Tables, name: str) -> dict[str, dict[str, pd.Series]]:
     return found
 
 
+def as_floats(column: pd.Series) -> pd.Series:
+    """Text that is no number becomes NaN, for the caller to report."""
+    if column.dtype.kind == "O":
+        column = column.astype("string").str.replace(",", ".")
+    return pd.to_numeric(column, errors="coerce").astype(float)
+
+
 def _advice(name: str, table: pd.DataFrame) -> str:
     spelling = {column_key(other): str(other).strip() for other in table.columns if column_key(other)}
     if close := difflib.get_close_matches(column_key(name), spelling, n=1):
         return f"did you mean {spelling[close[0]]!r}?"
     # Listing the names of a file with no header would print its first record.
-    recurs = any(column_key(head) in map(column_key, cells) for head, cells in table.head(1000).items() if head != "")
-    if recurs or any(map(_LIKE_A_VALUE.fullmatch, spelling)):
-        return "its first row looks like a record, so check that it has a row of column names."
+    if not table.attrs.get(NAMED):
+        return "if its first row looks like a record, add a row of column names. For two names, write in_a=in_b."
     listed = ", ".join(repr(other[:40]) for other in list(spelling.values())[:30])
     return f"choose from {listed}. For a column with two names, write name_in_a=name_in_b."

@@ -5,8 +5,7 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from fdrbench.arrays import Array, Bools
-from fdrbench.inputs.dates import MOST_UNREADABLE
-from fdrbench.inputs.texts import Texts
+from fdrbench.inputs.texts import MOST_UNREADABLE, Texts
 
 _DEGREES = r"[-+]?\d*(?:[.,]\d+)?(?:e-\d+)?"
 _PLACE = rf"^[(\[]?(?P<north>{_DEGREES})[,; ]+(?P<east>{_DEGREES})[)\]]?$"

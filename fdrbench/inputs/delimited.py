@@ -5,6 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Set
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
@@ -14,8 +15,8 @@ import pyarrow.compute as pc
 import pyarrow.csv
 from pandas.io.common import get_handle
 
-from fdrbench.inputs.formats import Unreadable, check_size, from_arrow
-from fdrbench.inputs.header import HEAD_ROWS, find_header, only_records
+from fdrbench.inputs.formats import check_size, from_arrow
+from fdrbench.inputs.header import HEAD_ROWS, Unreadable, find_header, only_records
 
 # In order of preference where several fit, since a comma is the likeliest to be part of a value.
 _DELIMITERS = "\t;|,"
@@ -37,15 +38,14 @@ def read_delimited(path: Path, encoding: str, wanted: Set[str]) -> pd.DataFrame:
     body = text[sum(map(len, lines[: ends[header]])) :]
     if not body.strip():
         return pd.DataFrame(columns=names)
-    try:
-        table = _parse(body, delimiter, len(names), ["NA"] if from_r else [])
-    except pa.ArrowInvalid:
-        _check_lines(body, delimiter, len(names), ends[header])
-        raise
-    # An unclosed quote swallows the records after it, which leaves fewer rows than lines.
-    if '"' in body and len(table) <= (body.count("\n") or body.count("\r")):
-        _check_lines(body, delimiter, len(names), ends[header])
-    return only_records(from_arrow(_records(table, names)).set_axis(names, axis=1))
+    table, nulls = None, ["NA"] * from_r
+    with suppress(pa.ArrowInvalid):
+        table = _parse(body, delimiter, len(names), nulls)
+    # A stray quote swallows the records after it, which leaves fewer rows than lines.
+    if table is None or ('"' in body and len(table) <= (body.count("\n") or body.count("\r"))):
+        table = _parse(_checked(body, delimiter, len(names), ends[header]), delimiter, len(names), nulls)
+    table = pa.table([pc.ascii_trim_whitespace(column).fill_null("") for column in table.columns], table.column_names)
+    return only_records(from_arrow(table).set_axis(names, axis=1), sum(map(any, rows[:header])))
 
 
 def _decode(path: Path, encoding: str) -> str:
@@ -103,32 +103,27 @@ def _parse(body: str, delimiter: str, width: int, nulls: list[str]) -> pa.Table:
     )
 
 
-def _records(table: pa.Table, names: list[str]) -> pa.Table:
-    """The trimmed cells, without empty rows and the headers that joined exports repeat."""
-    columns = [pc.ascii_trim_whitespace(column) for column in table.columns]
-    empty = heading = pa.scalar(True)
-    for column, name in zip(columns, names, strict=True):
-        empty = pc.and_(empty, pc.equal(column, ""))
-        heading = pc.and_(heading, pc.equal(column, name))
-    unwanted = pc.or_(empty, pc.and_(heading, len(names) > 1)).fill_null(False)
-    table = pa.table([column.fill_null("") for column in columns], table.column_names)
-    return table.filter(pc.invert(unwanted)) if pc.any(unwanted).as_py() else table
-
-
-def _check_lines(body: str, delimiter: str, width: int, skipped: int) -> None:
-    """Name the first line that is not a record. Arrow's own messages would quote it."""
-    reader = csv.reader(io.StringIO(body, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True)
-    line = skipped + 1
+def _checked(body: str, delimiter: str, width: int, skipped: int) -> str:
+    """The text with its ditto marks quoted, unless a line is no record. Arrow's messages would quote that."""
+    cell, between = rf'(?:"|[^"{delimiter}\r\n]*)', f"[{delimiter}]"
+    whole = rf"(?:[^{delimiter}\r\n]*{between}){{{width - 1}}}"
+    dittos = re.compile(rf'^(?=.*"){cell}(?:{between}{cell}){{{width - 1}}}(?=\r?\n{whole}|\Z)', re.MULTILINE)
+    lines = list(io.StringIO(dittos.sub(lambda line: line[0].replace('"', '""""'), body), newline=""))
+    reader, line = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True), 0
     try:
         for row in reader:
+            spanned = [part for part in lines[line : reader.line_num] if part.strip()]
+            if len(spanned) > 1 < width and all(re.match(whole, part) for part in spanned):
+                raise csv.Error
             if len(row) != width and "".join(row).strip():
                 raise Unreadable(
-                    f"has {width} columns, but line {line:,} has {len(row)}; delete notes and totals, "
+                    f"has {width} columns, but line {skipped + line + 1:,} has {len(row)}; delete notes and totals, "
                     f"quote values that hold {delimiter!r}, and check that the file is not cut short"
                 )
-            line = skipped + reader.line_num + 1
+            line = reader.line_num
     except csv.Error:
         raise Unreadable(
-            f"has a stray quote, or a value of over {csv.field_size_limit():,} characters, on line {line:,}; "
-            "close or remove it"
+            f"has a stray quote, or a value of over {csv.field_size_limit():,} characters, on line "
+            f"{skipped + line + 1:,}; close or remove it"
         ) from None
+    return "".join(lines)

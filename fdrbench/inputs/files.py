@@ -40,6 +40,8 @@ class Files:
     people: tuple[Ints | None, Ints | None] = (None, None)
     #: The fields as the user wrote them, with their columns in each file.
     written: tuple[Field, ...] = ()
+    #: How many rows of each sort were no records, in A and in B.
+    skipped: Sequence[Mapping[str, int]] = ({}, {})
 
     def part(self, in_a: Bools, in_b: Bools) -> "Files":
         """Some of the records, without their ids."""
@@ -94,7 +96,10 @@ class Files:
 
     def describe(self) -> dict[str, dict[str, Any]]:
         """Each file's size, hash and profile. `unique` is the share of records that no other equals."""
-        return {name: self._wholes[side] | {"fields": self._profile(side)} for side, name in enumerate("ab")}
+        return {
+            name: self._wholes[side] | {"skipped": dict(self.skipped[side]), "fields": self._profile(side)}
+            for side, name in enumerate("ab")
+        }
 
     def check_same(self, described: Mapping[str, Mapping[str, Any]]) -> None:
         """Links name records by position, so refuse files that were sorted, filtered or swapped since `describe`."""

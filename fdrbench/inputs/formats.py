@@ -1,5 +1,6 @@
 """Read the formats that store types: Parquet, workbooks, Stata, SPSS and SAS. Libraries load on use."""
 
+import re
 from collections.abc import Sequence, Set
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 
 from fdrbench.inputs.columns import column_key
-from fdrbench.inputs.header import find_header, only_records
+from fdrbench.inputs.header import Unreadable, find_header, only_records
 
 MOST_RECORDS = 20_000_000
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
@@ -24,14 +25,18 @@ PACKAGES = {
 #: The key of `DataFrame.attrs` that holds each column's value labels.
 VALUE_LABELS = "value_labels"
 
+# Stata's formats start with %, and the rest are SAS's.
+_DATE_FORMATS = {
+    "extra_date_formats": re.compile(
+        r"%-?t?d|(DATE|DDMMYY|MMDDYY|YYMMDD|YYMM|MMYY|MONYY|YYMON|YYQ|JULIAN|WORDDAT|WEEKDAT|YEAR|MONTH|[BE]8601DA|IS8601DA"
+        r"|NLDATE(?!M)[A-Z]*|EURDF(DD|DE|MY|WDX|WKX))[BCDENPSX]?[\d.]*$"
+    ),
+    "extra_datetime_formats": re.compile(r"%-?t[cC]|(DATETIME|DATEAMPM|DTDATE|MDYAMPM|[BE]8601D[NTZ]|NLDATM|EURDFDT)"),
+}
 # Text stays in Arrow's memory, and integers with gaps keep their last digits.
 _DTYPES = {pa.int64(): pd.Int64Dtype(), pa.uint64(): pd.UInt64Dtype()} | dict.fromkeys(
     (pa.string(), pa.large_string()), pd.StringDtype("pyarrow")
 )
-
-
-class Unreadable(Exception):
-    """What is wrong with a file, and the fix, worded to follow the file's name."""
 
 
 def check_size(records: int) -> None:
@@ -54,14 +59,19 @@ def read_parquet(path: Path, wanted: Set[str]) -> pd.DataFrame:
         return from_arrow(file.read(_needed(file.schema_arrow.names, wanted)))
 
 
-def read_package(path: Path, wanted: Set[str]) -> pd.DataFrame:
+def read_package(path: Path, encoding: str, wanted: Set[str]) -> pd.DataFrame:
     """Read a file of Stata, SPSS or SAS. Their missing codes become missing, and their dates become dates."""
     import pyreadstat
 
     read = getattr(pyreadstat, PACKAGES[path.suffix.lower()])
-    _, about = read(str(path), metadataonly=True)
+    # A transport file is the one that does not state its encoding.
+    options = {"encoding": encoding} if path.suffix.lower() == ".xpt" else {}
+    _, about = read(str(path), metadataonly=True, **options)
     check_size(about.number_rows or 0)
-    table, about = read(str(path), usecols=_needed(about.column_names, wanted))
+    # pyreadstat knows dates only in their commonest display formats.
+    shown = set(filter(None, about.original_variable_types.values()))
+    formats = {name: list(filter(pattern.match, shown)) for name, pattern in _DATE_FORMATS.items()}
+    table, about = read(str(path), usecols=_needed(about.column_names, wanted), **options, **formats)
     for name, stored in about.readstat_variable_types.items():
         if stored == "float" and table[name].dtype == np.float64:
             # Stata's default type has single precision, in which 1.1 is still 1.1.
@@ -94,9 +104,9 @@ def _sheet_table(rows: Sequence[Sequence[object]], wanted: Set[str]) -> pd.DataF
     rows = [row for row in rows if any(str(cell).strip() for cell in row)]
     if not rows:
         return pd.DataFrame()
-    header, *records = rows[find_header(rows, wanted) :]
-    names = [f"{cell:.15g}" if isinstance(cell, float) else str(cell) for cell in header]
-    return only_records(pd.DataFrame([row for row in records if row != header], columns=names, dtype=object))
+    titles = find_header(rows, wanted)
+    names = [f"{cell:.15g}" if isinstance(cell, float) else str(cell) for cell in rows[titles]]
+    return only_records(pd.DataFrame(rows[titles + 1 :], columns=names, dtype=object), titles)
 
 
 def _needed(names: list[str], wanted: Set[str]) -> list[str] | None:

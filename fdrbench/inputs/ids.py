@@ -6,7 +6,7 @@ import pandas as pd
 from fdrbench.arrays import Array, Ints
 from fdrbench.errors import InputError
 from fdrbench.inputs.columns import Tables, find_column, find_columns, has_column, names_in
-from fdrbench.inputs.numbers import check_digits
+from fdrbench.inputs.numbers import rounded_codes
 from fdrbench.inputs.reading import Reading
 from fdrbench.inputs.texts import Texts
 from fdrbench.inputs.values import harmonise
@@ -46,5 +46,5 @@ def _ids(column: pd.Series, label: str) -> Array:
     if column.dtype.kind == "i" and not column.hasnans:
         return column.to_numpy(np.int64, copy=True)
     texts = Texts.of(column, label)
-    check_digits(texts)
+    texts = texts.rewritten(rounded_codes(texts), "")
     return np.where(texts.counts > 0, texts.values.to_numpy(zero_copy_only=False), np.array(None))[texts.codes]

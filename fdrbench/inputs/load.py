@@ -10,6 +10,7 @@ from fdrbench.fields import Field, FieldsLike, parse_fields
 from fdrbench.inputs.columns import Tables, column_key, column_keys, find_parts, names_in
 from fdrbench.inputs.files import Files
 from fdrbench.inputs.given import Given, given_columns
+from fdrbench.inputs.header import SKIPPED
 from fdrbench.inputs.ids import read_ids, read_people
 from fdrbench.inputs.measures import unusable
 from fdrbench.inputs.read import Source, read_tables
@@ -64,6 +65,7 @@ def type_files(
         originals=(_given(columns, 0), _given(columns, 1)),
         people=read_people(tables, reading.person, reading) if reading.person else (None, None),
         written=tuple(fields),
+        skipped=[table.attrs.get(SKIPPED, {}) for table in tables.values()],
     )
     problems += filter(None, (unusable(each.field, each.typed, files.measures[each.field.name]) for each in columns))
     raise_together(problems)

@@ -38,13 +38,6 @@ def pair_rows(pairs: pd.DataFrame, place: str, tables: Tables, reading: Reading)
     return a_row, b_row
 
 
-def as_floats(column: pd.Series) -> pd.Series:
-    """Text that is no number becomes NaN, for the caller to report."""
-    if column.dtype.kind == "O":
-        column = column.astype("string").str.replace(",", ".")
-    return pd.to_numeric(column, errors="coerce").astype(np.float64)
-
-
 def _positions(column: pd.Series, records: int, place: str, label: str) -> Ints:
     rows = pd.to_numeric(column, errors="coerce").to_numpy(np.float64, na_value=np.nan)
     if not ((rows >= 0) & (rows < records) & (rows == np.floor(rows))).all():

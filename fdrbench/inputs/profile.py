@@ -15,7 +15,13 @@ from fdrbench.inputs.truth import TruthLike, truth_column
 from fdrbench.wording import percent
 
 HEADINGS = ("field", "file", "missing", "distinct", "power (bits)", "shared")
-_THINGS = {"coordinates": "places"}
+_THINGS = {"coordinates": "places", "date": "dates", "number": "numbers"}
+_SKIPPED = {
+    "titles": "above its column names",
+    "units": "of units",
+    "headers": "that repeat its column names",
+    "totals": "of totals or notes at its end",
+}
 _ODD_VALUES = {
     "unreadable": "Values of {place} that are not {things} count as missing ({unreadable:,}).",
     "partial": "Dates of {place} that lack a real day or month are compared as far as they go ({partial:,}).",
@@ -66,15 +72,23 @@ class Profile:
             "on these fields."
             for side, file in self.inputs.items()
         ]
-        odd = [
+        return [*sizes, *self.set_aside(), *self.left_out.values()]
+
+    def set_aside(self) -> list[str]:
+        """The rows that were skipped and the values that were not used as they are, in sentences."""
+        skipped = [
+            f"Rows of File {side.upper()} {_SKIPPED[what]} were skipped ({rows:,})."
+            for side, file in self.inputs.items()
+            for what, rows in file.get("skipped", {}).items()
+        ]
+        return skipped + [
             sentence.format(
-                **row, place=f"{row['field']!r} in File {row['file']}", things=_THINGS.get(row["kind"], "dates")
+                **row, place=f"{row['field']!r} in File {row['file']}", things=_THINGS.get(row["kind"], "readable")
             )
             for column, sentence in _ODD_VALUES.items()
             for row in self.table.to_dict("records")
             if row.get(column)
         ]
-        return [*sizes, *odd, *self.left_out.values()]
 
     def __repr__(self) -> str:
         return "\n".join([pd.DataFrame(self.rows(), columns=HEADINGS).to_string(index=False), *self.notes()])

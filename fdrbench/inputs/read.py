@@ -10,10 +10,10 @@ import pyarrow as pa
 
 from fdrbench.errors import InputError
 from fdrbench.inputs import formats
-from fdrbench.inputs.columns import Tables, column_key, column_keys
+from fdrbench.inputs.columns import NAMED, Tables, column_key, column_keys
 from fdrbench.inputs.delimited import read_delimited
-from fdrbench.inputs.formats import Unreadable
 from fdrbench.inputs.given import STORES_TYPES
+from fdrbench.inputs.header import Unreadable
 from fdrbench.inputs.reading import LABELS, Reading, both_sides
 from fdrbench.protection import protect
 
@@ -40,7 +40,8 @@ def read_tables(a: Source, b: Source, reading: Reading | None = None, columns: I
         if not all(found & column_keys([both_sides(name)[side]]) or column_key(name) in found for name in names):
             # The message about a column that is not there suggests one of the others.
             table = read_table(source, LABELS[side], options)
-        tables[LABELS[side]] = table
+        tables[LABELS[side]] = table = table.copy(deep=False)
+        table.attrs[NAMED] = bool(found & column_keys(names) or table.attrs.get(STORES_TYPES))
     return tables
 
 
@@ -85,7 +86,7 @@ def _read_file(path: Path, reading: Reading, wanted: set[str]) -> pd.DataFrame:
         if ending in formats.WORKBOOKS:
             return formats.read_workbook(path, reading.sheet, wanted)
         if ending in formats.PACKAGES:
-            return formats.read_package(path, wanted)
+            return formats.read_package(path, reading.encoding, wanted)
         return read_delimited(path, reading.encoding, wanted)
     except (Unreadable, MemoryError):
         raise

@@ -5,7 +5,9 @@ import pydantic
 from fdrbench.errors import InputError
 
 LABELS = ("File A", "File B")
-_CHOICES = {"date_format": ("dmy", "mdy", "excel"), "decimal": (".", ",")}
+#: The day from which each program counts.
+EPOCHS = {"excel": "1899-12-30", "stata": "1960-01-01", "sas": "1960-01-01", "r": "1970-01-01"}
+_CHOICES = {"date_format": ("dmy", "mdy", *EPOCHS), "decimal": (".", ",")}
 _PER_FILE = ("encoding", "sheet", *_CHOICES)
 
 
@@ -16,13 +18,13 @@ class Reading(pydantic.BaseModel, extra="forbid", frozen=True, coerce_numbers_to
     'cp1252'
     """
 
-    #: The encoding of text files. The other formats state their own.
+    #: The encoding of files that do not state their own. A third part is for a table of pairs.
     encoding: str = "utf-8"
     #: A workbook's sheet, by name or by number from 1.
     sheet: str | None = None
     #: Values that mean missing in every field, as "-9", or in one column, as "education:9".
     missing: tuple[str, ...] = ()
-    #: "dmy" or "mdy" for dates such as 01/02/1980, or "excel" for Excel's day numbers.
+    #: "dmy" or "mdy" for dates such as 01/02/1980, or "excel", "stata", "sas" or "r" for their day numbers.
     date_format: str | None = None
     #: The decimal mark, for numbers such as 1,234.
     decimal: str | None = None
@@ -50,9 +52,14 @@ class Reading(pydantic.BaseModel, extra="forbid", frozen=True, coerce_numbers_to
         recode = {column: codes for column, codes in self.recode.items() if column.casefold() in names}
         return self.model_copy(update={"ids": None, "person": None, "recode": recode})
 
+    def for_pairs(self) -> "Reading":
+        """The options for a table of pairs. Where A and B differ in their encoding, it has UTF-8 or a third one."""
+        encodings = self.encoding.split("=")
+        return Reading(encoding="utf-8" if len(encodings) == 2 else encodings[-1].strip())
+
     def per_file(self) -> tuple["Reading", "Reading"]:
         """The options for A, and those for B."""
-        given = {name: both_sides(value) for name in _PER_FILE if (value := getattr(self, name))}
+        given = {name: both_sides("=".join(v.split("=")[:2])) for name in _PER_FILE if (v := getattr(self, name))}
         a, b = (self.model_copy(update={name: pair[side] or None for name, pair in given.items()}) for side in (0, 1))
         return a, b
 
@@ -81,7 +88,7 @@ class Reading(pydantic.BaseModel, extra="forbid", frozen=True, coerce_numbers_to
             if unknown := set(both_sides(getattr(self, name) or "")) - {"", *choices}:
                 known = ", ".join(map(repr, choices))
                 raise InputError(f"Unknown {name.replace('_', ' ')} {unknown.pop()!r}; choose from {known}.")
-        for encoding in both_sides(self.encoding):
+        for encoding in self.encoding.split("="):
             try:
                 "".encode(encoding)
             except LookupError:

@@ -17,6 +17,8 @@ from fdrbench.arrays import Bools, Ints
 from fdrbench.errors import InputError
 
 MOST_CHARACTERS = 1000
+#: Odd values are slips up to the first share of a column. Past the second, it is of another kind.
+FEW, MOST_UNREADABLE = 0.05, 0.5
 #: How R, Stata, SAS, Python and databases write a missing number or date. In text, these may be real values.
 NOT_AVAILABLE = r"na|nan|nat|n/a|null|none|\.[a-z_]?"
 _NEVER_VALUES = ("#N/A", "#NULL!", "#VALUE!", "#DIV/0!", "#REF!", "<NA>", "\\N")
@@ -35,8 +37,8 @@ class Texts:
     place: str
     values: pa.Array
     codes: Ints
-    #: Whether the column was stored as text, and not as numbers or dates.
-    written: bool = True
+    #: Which of them were stored as text, and not as numbers or dates. A sheet's column may mix those.
+    written: Bools
 
     @classmethod
     def of(cls, column: pd.Series, label: str = "") -> "Texts":
@@ -45,8 +47,10 @@ class Texts:
             column = column.map(lambda items: " ".join(map(_as_text, items)), na_action="ignore")
         try:
             codes, distinct = pd.factorize(column)
-            written = pd.api.types.infer_dtype(distinct) == "string"
-            plain = written or distinct.dtype.kind in "iu"
+            written = np.full(len(distinct) + 1, stored := pd.api.types.infer_dtype(distinct) == "string")
+            if distinct.dtype.kind == "O" and not stored:
+                written[:-1] = [isinstance(value, str) for value in distinct]
+            plain = stored or distinct.dtype.kind in "iu"
             values = pa.array(distinct if plain else list(map(_as_text, np.asarray(distinct, _scalars(distinct)))))
         except (TypeError, UnicodeError, pa.ArrowException):
             raise InputError(f"{place} holds bytes or other objects; give it text, numbers, dates or lists.") from None
@@ -72,7 +76,7 @@ class Texts:
         """Values from all through the file: enough to tell what sort of column this is."""
         present = self.codes[self.counts[self.codes] > 0]
         codes, used = pd.factorize(present[:: max(1, len(present) // _SAMPLE)])
-        return replace(self, values=self.values.take(used), codes=codes)
+        return replace(self, values=self.values.take(used), codes=codes, written=self.written[used])
 
     @property
     def by_record(self) -> pa.Array:

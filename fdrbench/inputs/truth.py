@@ -85,7 +85,7 @@ def read_truth(truth: TruthLike, tables: Tables, reading: Reading) -> Truth | No
         return None
     if name := truth_column(truth):
         return _from_ids(name, tables, reading)
-    return _from_pairs(read_table(truth, _PAIRS), tables, reading)
+    return _from_pairs(read_table(truth, _PAIRS, reading.for_pairs()), tables, reading)
 
 
 def _from_ids(name: str, tables: Tables, reading: Reading) -> Truth:

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from fdrbench.arrays import Array, Bools, Ints, first_rows
+from fdrbench.errors import InputError
 from fdrbench.fields import Kind
 from fdrbench.inputs import numbers
 from fdrbench.inputs.columns import column_key
@@ -16,7 +17,7 @@ from fdrbench.inputs.coordinates import as_places
 from fdrbench.inputs.dates import as_dates, is_partial, looks_like_dates
 from fdrbench.inputs.formats import VALUE_LABELS
 from fdrbench.inputs.reading import Reading
-from fdrbench.inputs.texts import Texts, as_mask
+from fdrbench.inputs.texts import FEW, MOST_UNREADABLE, Texts, as_mask
 
 
 @dataclass(frozen=True)
@@ -26,22 +27,21 @@ class Typed:
     #: Of type int64, float64, timestamp[s] or text. Missing is null.
     values: pa.Array
     codes: list[Ints]
-    #: In each file, the records whose values were no dates or no places, and so count as missing.
-    unreadable: Sequence[Ints] = (np.empty(0, np.int64),) * 2
     #: Whether the values were read as numbers, codes or dates, and none of them lost anything by that.
     converted: bool = False
+    #: In each file, the records whose values could not be read, and so count as missing.
+    unreadable: Sequence[Ints] = (np.empty(0, np.int64),) * 2
 
     @classmethod
-    def of(cls, values: Sequence[Array], columns: Sequence[Texts]) -> "Typed":
-        """From the value of each text of each column."""
+    def of(cls, values: Sequence[Array], columns: Sequence[Texts], unread: Sequence[Bools] = ()) -> "Typed":
+        """From the value of each text of each column, and which of those texts could not be read."""
         joined = pc.dictionary_encode(pa.array(np.concatenate(values), from_pandas=True), null_encoding="encode")
-        return cls(joined.dictionary, _record_codes(joined.indices.to_numpy(), columns), converted=True)
+        return cls(joined.dictionary, _record_codes(joined.indices.to_numpy(), columns), True).lacking(unread, columns)
 
-    @classmethod
-    def of_readable(cls, read: Sequence[tuple[Array, Bools]], columns: Sequence[Texts]) -> "Typed":
-        """From each column's values, and which of its texts could not be read."""
-        unreadable = [np.flatnonzero(unread[texts.codes]) for (_, unread), texts in zip(read, columns, strict=True)]
-        return replace(cls.of([values for values, _ in read], columns), unreadable=unreadable, converted=False)
+    def lacking(self, unread: Sequence[Bools], columns: Sequence[Texts]) -> "Typed":
+        """With a note of the records whose texts could not be read."""
+        records = [np.flatnonzero(chosen[texts.codes]) for chosen, texts in zip(unread, columns, strict=False)]
+        return replace(self, unreadable=records, converted=False) if any(map(len, records)) else self
 
     def columns(self) -> list[pd.Series]:
         """The files' columns, of one dtype: int64, float64, datetime64[s], or text with None."""
@@ -55,31 +55,33 @@ class Typed:
 
 
 def harmonise(kind: Kind, columns: Mapping[str, pd.Series], reading: Reading) -> Typed:
-    """Type one field, given its column of each file by the file's label. One file will do."""
-    missing = missing_codes(reading, list(columns.values()))
+    """Type one field, given its column of each file by the file's label. One file will do.
+
+    A value that cannot be read as its kind counts as missing. Only a whole column is ever refused.
+    """
+    missing, readings = missing_codes(reading, list(columns.values())), reading.per_file()
     stored = [Texts.of(column, label).tidied().without(missing) for label, column in columns.items()]
     texts = [each.without(missing) for each in _with_labels(kind, stored, list(columns.values()))]
-    options = list(zip(texts, reading.per_file(), strict=False))
-    if kind == "date" or (kind in ("exact", "measurement") and any(map(looks_like_dates, texts))):
-        dates = Typed.of_readable([as_dates(each, own.date_format, missing) for each, own in options], texts)
-        return replace(
-            dates, converted=not (any(map(len, dates.unreadable)) or is_partial(dates.values.to_pandas()).any())
-        )
-    if kind == "coordinates":
-        return Typed.of_readable(list(map(as_places, texts)), texts)
-    if kind in ("identifier", "postcode"):
-        return _codes(texts)
-    quantity = kind in ("number", "measurement")
-    if quantity or (kind == "exact" and any(map(numbers.looks_numeric, texts))):
-        if kind == "exact" and all(map(numbers.has_decimal_codes, texts)):
+    try:
+        if kind == "date" or (kind in ("exact", "measurement") and any(map(looks_like_dates, texts))):
+            return _dates(texts, readings, missing)
+        numeric = kind == "exact" and any(map(numbers.looks_numeric, texts))
+        if numeric and all(map(numbers.has_decimal_codes, texts)):
             return _one_spelling([each.known for each in texts])
-        for (each, own), other in zip(options, texts[::-1], strict=True):
-            if own.decimal is None:
-                numbers.check_points(each, other)
-        codes = numbers.plain_numbers(Texts.of(pd.Series(missing, dtype=object)), ".").values.to_pylist()
-        plain = [numbers.plain_numbers(each, own.decimal).without(codes[:-1]) for each, own in options]
-        return _quantities(plain) if quantity else _numeric_codes(plain)
-    return _one_spelling(texts)
+        if numeric or kind in ("number", "measurement"):
+            sides = zip(texts, readings, texts[::-1], strict=False)
+            texts = [numbers.plain_numbers(each, own.decimal, other, missing) for each, own, other in sides]
+    except InputError:
+        # Values that are ambiguous in the same way in both files can still be compared as they are written.
+        if kind != "exact" or texts[0].share(as_mask(pc.is_in(texts[0].keys, texts[-1].keys))) <= FEW:
+            raise
+        return _one_spelling(texts)
+    if kind in ("number", "measurement"):
+        return _quantities(texts)
+    if kind == "coordinates":
+        places, unread = zip(*map(as_places, texts), strict=True)
+        return replace(Typed.of(places, texts, unread), converted=False)
+    return _codes(texts, numeric) if numeric or kind in ("identifier", "postcode") else _one_spelling(texts)
 
 
 def missing_codes(reading: Reading, columns: list[pd.Series]) -> list[str]:
@@ -104,33 +106,31 @@ def _with_labels(kind: Kind, texts: list[Texts], columns: list[pd.Series]) -> li
     return shown if kind == "name" or any(first[key] != second[key] for key in first.keys() & second) else texts
 
 
+def _dates(texts: list[Texts], readings: Sequence[Reading], missing: list[str]) -> Typed:
+    read = (as_dates(each, own.date_format, missing) for each, own in zip(texts, readings, strict=False))
+    dates, unread = zip(*read, strict=True)
+    typed = Typed.of(dates, texts, unread)
+    return replace(typed, converted=False) if is_partial(typed.values.to_pandas()).any() else typed
+
+
 def _quantities(texts: list[Texts]) -> Typed:
-    for each in texts:
-        if (other := numbers.not_numbers(each)).any():
+    unread = list(map(numbers.not_numbers, texts))
+    for each, other in zip(texts, unread, strict=True):
+        if each.share(other) >= MOST_UNREADABLE:
             fix = "name codes for missing values with --missing, or drop ':number' to compare the field exactly"
             each.refuse(other, "that cannot be read as numbers", fix)
-    return Typed.of(numbers.as_numbers(texts), texts)
+    return Typed.of(numbers.as_numbers(texts), texts, unread)
 
 
-def _numeric_codes(texts: list[Texts]) -> Typed:
-    for each in texts:
-        numbers.check_digits(each)
-    if not any(numbers.has_codes(each) or numbers.not_numbers(each).any() for each in texts):
-        return Typed.of(numbers.as_numbers(texts), texts)
-    return replace(_one_spelling(list(map(numbers.with_zeros_restored, texts, texts[::-1]))), converted=True)
-
-
-def _codes(texts: list[Texts]) -> Typed:
-    """Identifiers and postcodes, in capitals and without the spaces, dashes, dots and slashes that group them."""
-    for each in texts:
-        numbers.check_digits(each)
-    # A column of whole numbers with gaps is often saved with ".0".
-    known = [each.known for each in texts]
-    whole = [each.rewritten(each.matching(r"\d+\.0"), pc.utf8_slice_codeunits(each.values, 0, -2)) for each in known]
-    bare = [
-        replace(each, values=pc.replace_substring_regex(pc.utf8_upper(each.values), "[-./ ]", "")) for each in whole
-    ]
-    return _one_spelling(list(map(numbers.with_zeros_restored, bare, bare[::-1])))
+def _codes(texts: list[Texts], numeric: bool) -> Typed:
+    """`numeric` codes are numbers if none loses anything by that. The others lose what groups their characters."""
+    unread = list(map(numbers.rounded_codes, texts))
+    kept = [each.rewritten(rounded, "") for each, rounded in zip(texts, unread, strict=True)]
+    if numeric and not any(numbers.has_codes(each) or numbers.not_numbers(each).any() for each in kept):
+        return Typed.of(numbers.as_numbers(kept), kept, unread)
+    kept = kept if numeric else list(map(numbers.bare_codes, kept))
+    typed = _one_spelling(list(map(numbers.with_zeros_restored, kept, kept[::-1])))
+    return replace(typed, converted=numeric).lacking(unread, kept)
 
 
 def _one_spelling(texts: list[Texts]) -> Typed:

@@ -9,7 +9,7 @@ from numba.extending import intrinsic
 from rapidfuzz import distance, process
 
 from fdrbench.arrays import Array, Ints, kernel
-from fdrbench.fields import KINDS, NO_DAY, NO_MONTH, Kind
+from fdrbench.fields import KINDS, MISTYPED, NO_DAY, NO_MONTH, Kind
 
 MISSING, EQUAL, DIFFERENT, CLOSE, NEAR, ALIKE = range(6)
 #: Free text, places and measurements have eight grades, from CLOSE on. These are each grade's least cosine, its most
@@ -66,9 +66,12 @@ def name_traits(texts: Array) -> Ints:
 def date_traits(values: pd.Index) -> Ints:
     """Each date's day number and its digits, packed in one integer. An unknown month or day is 00."""
     dates = pd.DatetimeIndex(values)
-    days = dates.to_numpy("datetime64[D]").astype(np.int64)
-    month, day = dates.month * (dates.second < NO_MONTH), dates.day * (dates.second < NO_DAY)
-    return days * _DIGITS + (dates.year * 10_000 + month * 100 + day).to_numpy(np.int64)
+    days, seconds = np.divmod(dates.to_numpy("datetime64[s]").astype(np.int64), 86_400)
+    digits = 100 * dates.month * (seconds < NO_MONTH) + dates.day * (seconds < NO_DAY)
+    mistyped = seconds >= MISTYPED
+    # An impossible date is near no other, so each gets a day number of its own, past any real one.
+    days = np.where(mistyped, 10**7 + 8 * (dates.year.to_numpy(np.int64) * MISTYPED + seconds), days)
+    return days * _DIGITS + dates.year.to_numpy(np.int64) * 10_000 + np.where(mistyped, seconds - MISTYPED, digits)
 
 
 def share_compatible(traits: Ints, left: Array, right: Array) -> float:

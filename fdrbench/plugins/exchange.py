@@ -9,8 +9,7 @@ import pandas as pd
 
 from fdrbench.errors import InputError
 from fdrbench.fields import Field
-from fdrbench.inputs.columns import find_column
-from fdrbench.inputs.pairs import as_floats
+from fdrbench.inputs.columns import as_floats, find_column
 from fdrbench.inputs.read import read_table
 from fdrbench.inputs.texts import holds_lists
 

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from fdrbench.arrays import Array, Bools
+from fdrbench.inputs.dates import is_partial
 from fdrbench.plugins.contracts import Sample
 
 _WEEKS = np.array([-4, -3, -2, -1, 1, 2, 3, 4])
@@ -45,7 +46,8 @@ def _movable(column: pd.Series, known: Array) -> Bools:
     daily = (_within(known, dates, 28) - others - 1) / 56
     # A date whose day is unknown is often written as the 1st or the 15th.
     on_its_day = column.dt.day.map(column.dt.day.value_counts()).to_numpy()
-    return _plausible(others, daily) & _plausible(on_its_day, len(known) / 28) & (others < _MOST_HOLDERS)
+    rare = (others < _MOST_HOLDERS) & ~is_partial(column)
+    return _plausible(others, daily) & _plausible(on_its_day, len(known) / 28) & rare
 
 
 def _within(known: Array, dates: Array, days: int) -> Array:

@@ -82,10 +82,10 @@ def test_excel_day_numbers_on_request():
     assert typed([DAY], [29251, "29251.5", "NA"], "date", date_format="excel")[1] == [DAY, DAY, None]
 
 
-def test_a_few_impossible_dates_are_missing_and_counted():
-    a = pd.DataFrame({"born": ["19800131"] * 40 + ["19800231", "0000-00-00"]})
+def test_a_few_impossible_or_unreadable_dates_are_counted():
+    a = pd.DataFrame({"born": ["19800131"] * 40 + ["19800231", "1980023", "0000-00-00"]})
     found = profile(a, a.head(40), "born:date")
-    assert found.table[["present", "unreadable"]].to_numpy().tolist() == [[40, 1], [40, 0]]
+    assert found.table[["present", "partial", "unreadable"]].to_numpy().tolist() == [[41, 1, 1], [40, 0, 0]]
     assert "not dates count as missing (1)" in repr(found)
 
 
