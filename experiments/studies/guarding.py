@@ -1,10 +1,10 @@
-"""The guard's false alarms and its detection of a doubled FDR on the demo data.
+"""The guard's false alarms and its detection of a doubled FDR, from 3.5% and from 1%.
 
 python -m studies.guarding    (from experiments/)
 """
 
 from dataclasses import replace
-from itertools import permutations
+from itertools import permutations, product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -14,14 +14,17 @@ import fdrbench
 from fdrbench.guard.check import check
 from fdrbench.simulation.demo import demo_files
 
-SEEDS = range(30)
+SEEDS = range(20)
 
 
-def doubling_threshold():
-    """The threshold at which the demo's true FDR is twice that at 0.5, as if someone had loosened the rule."""
-    files = demo_files()
-    result = fdrbench.estimate(files.a, files.b, files.fields, truth="id")
-    return result.scan.loc[(result.scan["true_fdr"] - 2 * result.headline["true_fdr"]).abs().idxmin(), "threshold"]
+def with_one_percent(seed=0):
+    return fdrbench.simulate("names", size_a=4000, size_b=5000, power=0.5, seed=seed)
+
+
+def thresholds(files, true_fdr):
+    """The thresholds that give this true FDR and twice that, as if someone had loosened the rule."""
+    scan = fdrbench.estimate(files.a, files.b, files.fields, truth="id", repeats=1).scan
+    return [scan.loc[(scan["true_fdr"] - times * true_fdr).abs().idxmin(), "threshold"] for times in (1, 2)]
 
 
 def alarms(baselines, subjects):
@@ -43,16 +46,15 @@ def at(result, threshold):
 
 
 if __name__ == "__main__":
-    loose = doubling_threshold()
-    for name, files in (("same files", lambda seed: demo_files()), ("new files", demo_files)):
-        results = []
+    for (simulated, level), new_files in product(((demo_files, 0.035), (with_one_percent, 0.01)), (False, True)):
+        cuts, results = thresholds(simulated(), level), []
         for seed in SEEDS:
-            made = files(seed)
+            made = simulated(seed * new_files)
             results.append(
-                fdrbench.estimate(made.a, made.b, made.fields, truth="id", seed=seed, thresholds=[loose, 0.5])
+                fdrbench.estimate(made.a, made.b, made.fields, truth="id", seed=seed, thresholds=cuts, repeats=3)
             )
+        before, after = (np.mean([at(result, cut).headline["true_fdr"] for result in results]) for cut in cuts)
+        print(f"{'New' if new_files else 'The same'} files, from {before:.2%} to {after:.2%}")
         for labels, runs in (("labelled", results), ("unlabelled", list(map(unlabelled, results)))):
-            usual, doubled = ([at(result, threshold) for result in runs] for threshold in (0.5, loose))
-            print(f"{name}, {labels}: false alarms {alarms(usual, usual):.1%}, detection {alarms(usual, doubled):.1%}")
-        before, after = (np.mean([at(result, cut).headline["true_fdr"] for result in results]) for cut in (0.5, loose))
-        print(f"{name}: the true FDR went from {before:.2%} to {after:.2%}")
+            usual, doubled = ([at(result, threshold) for result in runs] for threshold in cuts)
+            print(f"  {labels}: false alarms {alarms(usual, usual):.1%}, detection {alarms(usual, doubled):.1%}")

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
-from fdrbench.cli.options import Out, Workers
-from fdrbench.cli.printing import check_outputs, print_table
+from fdrbench.cli.options import Config, Out, Workers
+from fdrbench.cli.printing import check_outputs, print_table, quoted
 from fdrbench.errors import PluginError
 
 if TYPE_CHECKING:
@@ -17,16 +17,19 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 StudyFile = Annotated[Path, Argument(help="A TOML study file.", show_default=False)]
+Resume = Annotated[bool, Option("--resume", help="Reuse the last call's finished runs: nothing has changed since.")]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on the Dask scheduler at this address.")]
 
 
 @app.command()
-def compare(study: StudyFile, out: Out = None, workers: Workers = 1, scheduler: Scheduler = None) -> None:
+def compare(
+    study: StudyFile, out: Out = None, workers: Workers = 1, scheduler: Scheduler = None, resume: Resume = False
+) -> None:
     """Run a study's linkers on the same decoys, and tabulate them."""
     from fdrbench.studies.comparison import compare
 
     check_outputs(out, None)
-    comparison = compare(study, workers, scheduler)
+    comparison = compare(study, workers, scheduler, resume=resume)
     _print("Estimates", comparison.estimates_table())
     _print("Differences between linkers", comparison.differences_table())
     _deliver(comparison, out)
@@ -39,19 +42,20 @@ def tune(
     out: Out = None,
     workers: Workers = 1,
     scheduler: Scheduler = None,
+    resume: Resume = False,
 ) -> None:
     """Find the linker options and threshold that give the most true links within an FDR."""
     from fdrbench.studies.tuning import tune
 
     check_outputs(out, max_fdr)
-    tuning = tune(study, max_fdr, workers, scheduler)
+    tuning = tune(study, max_fdr, workers, scheduler, resume=resume)
     _print("The search", tuning.table())
     _print("On fresh decoys", tuning.confirmations_table())
     _deliver(tuning, out)
     if tuning.winner is None:
         raise typer.Exit(1)
     if out is not None:
-        typer.echo(f"To keep these links, run: fdrbench link A B --config {out / 'config.json'} --out links")
+        typer.echo(f"To keep these links, run: fdrbench link A B --config {quoted(out / 'config.json')} --out links")
 
 
 @app.command()
@@ -59,7 +63,8 @@ def check(
     subject: Annotated[Path, Argument(help="A study file, or the folder of a saved estimate.", show_default=False)],
     baseline: Annotated[Path | None, Option(help="The JSON file of figures to compare with.")] = None,
     update: Annotated[bool, Option("--update", help="Write the baseline from this run.")] = False,
-    max_fdr: Annotated[float | None, Option(help="Fail if the FDR is clearly above this.")] = None,
+    config: Config = None,
+    max_fdr: Annotated[float | None, Option(help="Fail if the FDR is above this.")] = None,
     max_bias: Annotated[float | None, Option(help="Fail if the estimate is clearly further from the true FDR.")] = None,
     min_links: Annotated[int | None, Option(help="Fail with fewer links than this.")] = None,
     tolerance: Annotated[float | None, Option(help="Also accept figures this share worse than the baseline.")] = None,
@@ -69,11 +74,15 @@ def check(
 ) -> None:
     """Exit with 1 if a linkage is worse than its baseline or its limits."""
     from fdrbench.guard.check import check
+    from fdrbench.guard.findings import check_junit
 
+    if junit is not None:
+        check_junit(junit)
     result = check(
         subject,
         baseline,
         update=update,
+        config=config,
         max_fdr=max_fdr,
         max_bias=max_bias,
         min_links=min_links,

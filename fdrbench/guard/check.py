@@ -7,15 +7,17 @@ from statistics import NormalDist
 
 from fdrbench.errors import InputError
 from fdrbench.guard.findings import CheckResult, Finding
-from fdrbench.guard.measures import Measures, read_baseline, write_baseline
+from fdrbench.guard.measures import Measures, read_baseline, row_at, write_baseline
 from fdrbench.guard.rules import Rule, baseline_rules, limit_rules
+from fdrbench.harness.configuration import Configuration, ConfigurationLike, configured, read_configuration
 from fdrbench.results.folder import PathLike
 from fdrbench.results.result import Result
 from fdrbench.results.saved import as_result
 from fdrbench.studies.execution import executor
 from fdrbench.studies.plan import plan
-from fdrbench.studies.study import Limits, Study, StudyLike, read_study
+from fdrbench.studies.study import Limits, LinkerChoice, Study, StudyLike, read_study
 from fdrbench.validation import validated
+from fdrbench.wording import percent
 
 #: The chance that some rule fails when nothing has changed. It is shared out among the rules.
 FALSE_ALARMS = 0.03
@@ -26,6 +28,7 @@ def check(
     baseline: PathLike | None = None,
     *,
     update: bool = False,
+    config: ConfigurationLike | None = None,
     max_fdr: float | None = None,
     max_bias: float | None = None,
     min_links: int | None = None,
@@ -38,7 +41,7 @@ def check(
     `subject` is a result, the folder of a saved one, or a study, which is always run afresh. Limits given here
     override the study's. `update` writes the baseline anew, unless a run failed, linked nothing or broke a limit.
     """
-    source = _read(subject)
+    source = _read(subject) if config is None else _tuned(_read(subject), read_configuration(config))
     given = {"max_fdr": max_fdr, "max_bias": max_bias, "min_links": min_links, "tolerance": tolerance}
     in_study = dict(source.check) if isinstance(source, Study) else {}
     limits = validated(Limits, in_study | {name: value for name, value in given.items() if value is not None}, "check")
@@ -66,6 +69,16 @@ def _read(subject: Result | StudyLike) -> Result | Study:
     return read_study(subject)
 
 
+def _tuned(study: Result | Study, config: Configuration) -> Study:
+    """The study's data, with the configuration in place of its linkers, threshold and seed."""
+    if not isinstance(study, Study):
+        raise InputError("A configuration needs a study's data; check a study, or run `estimate --config` first.")
+    data = [each.model_copy(update={"fields": configured(config, each.fields, {})[0]}) for each in study.data]
+    choice = config.model_dump(include={"one_to_one", "assignment", "threshold"})
+    linker = LinkerChoice(name=config.linker, options=config.linker_options, **choice)
+    return study.model_copy(update={"data": data, "linkers": [linker], "seed": config.seed})
+
+
 def _run(study: Study, workers: int, scheduler: str | None) -> dict[str, Result | str]:
     # A guard exists to notice what nobody knew had changed, so it trusts no stored run.
     with executor(study.model_copy(update={"store": False}), workers, scheduler, None) as execute:
@@ -85,7 +98,7 @@ def _judge(
             findings[name] = [Finding(name, "run", False, now)]
             continue
         measures[name] = now
-        findings[name] = [Finding(name, "run", True, f"{now.links:,} links{_where(now.threshold)}.")]
+        findings[name] = [_estimate(name, results[name], now)]
         findings[name] += [Finding(name, figure, False, gap) for figure, gap in _gaps(now, then, limits, baseline)]
         rules += [(name, rule) for rule in (*limit_rules(now, limits), *(baseline_rules(now, then) if then else ()))]
     deviations = NormalDist().inv_cdf(1 - FALSE_ALARMS / max(1, sum(rule.noise > 0 for _, rule in rules)))
@@ -93,6 +106,18 @@ def _judge(
         tolerance = limits.tolerance if rule.against == "baseline" else 0
         findings[name].append(Finding(name, f"{rule.figure} ({rule.against})", *rule.judge(deviations, tolerance)))
     return tuple(finding for group in findings.values() for finding in group), measures
+
+
+def _estimate(name: str, result: Result | str, now: Measures) -> Finding:
+    """The run's estimate, with its interval and its verdict."""
+    assert isinstance(result, Result)
+    row = row_at(result, now.threshold)
+    assert row is not None
+    verdict, (fdr, low, high) = result.diagnose(row), map(percent, row[["fdr", "fdr_low", "fdr_high"]])
+    words = f"{now.links:,} links{_where(now.threshold)}, with an FDR of {fdr} ({low} to {high})."
+    return Finding(
+        name, "run", True, " ".join([words, f"Verdict: {verdict.level}.", *verdict.reasons]), verdict.level != "sound"
+    )
 
 
 def _measure(result: Result | str, then: Measures | None) -> Measures | str:

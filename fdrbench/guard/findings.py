@@ -5,8 +5,9 @@ from itertools import groupby
 from pathlib import Path
 from xml.etree import ElementTree
 
-from fdrbench.guard.measures import replace_file
-from fdrbench.results.folder import PathLike
+from fdrbench.results.folder import PathLike, check_file, save_file
+
+_SUITE = 'name="fdrbench"'
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,11 @@ class Finding:
     figure: str
     passed: bool
     message: str
+    #: Whether the figure is an estimate that the diagnostics doubt.
+    doubtful: bool = False
+
+    def __str__(self) -> str:
+        return f"  {'FAIL' if not self.passed else 'WARN' if self.doubtful else 'ok':4}  {self.figure}: {self.message}"
 
 
 @dataclass(frozen=True, repr=False)
@@ -42,7 +48,7 @@ class CheckResult:
             tag, attributes = ("system-out", {}) if finding.passed else ("failure", {"message": message})
             ElementTree.SubElement(case, tag, attributes).text = message
         ElementTree.indent(root)
-        replace_file(Path(path), ElementTree.tostring(root, "utf-8", xml_declaration=True).decode() + "\n")
+        save_file(Path(path), ElementTree.tostring(root, "utf-8", xml_declaration=True).decode() + "\n", _SUITE)
 
     def __bool__(self) -> bool:
         return self.passed
@@ -50,13 +56,20 @@ class CheckResult:
     def __repr__(self) -> str:
         lines = []
         for run, findings in groupby(self.findings, lambda finding: finding.run):
-            lines += [run, *(f"  {'ok  ' if one.passed else 'FAIL'}  {one.figure}: {one.message}" for one in findings)]
+            lines += [run, *map(str, findings)]
         verdict = "Passed." if self.passed else f"Failed {self._failures} of {len(self.findings)} checks."
+        if doubtful := sum(finding.doubtful for finding in self.findings):
+            verdict += f" Doubtful estimates: {doubtful}."
         return "\n".join([*lines, verdict + " The baseline was updated." * self.updated])
 
     @property
     def _failures(self) -> int:
         return sum(not finding.passed for finding in self.findings)
+
+
+def check_junit(path: Path) -> None:
+    """Refuse now what `write_junit` would refuse after the work."""
+    check_file(path, _SUITE)
 
 
 def _printable(text: str) -> str:

@@ -3,14 +3,16 @@
 import math
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Literal, Self
+from typing import Final, Literal, Self
 
 import pandas as pd
 import pydantic
 
 from fdrbench.errors import InputError
-from fdrbench.results.folder import write_file
+from fdrbench.results.folder import save_file
 from fdrbench.results.result import Result
+
+_FORMAT: Final = "fdrbench baseline 1"
 
 
 class Measures(pydantic.BaseModel, frozen=True, allow_inf_nan=False):
@@ -34,16 +36,14 @@ class Measures(pydantic.BaseModel, frozen=True, allow_inf_nan=False):
     @classmethod
     def of(cls, result: Result, threshold: float | None) -> Self | None:
         """The figures for the links at or above a threshold, or None if there are none."""
-        rows = pd.concat([result.curve, result.scan]).sort_values("threshold")
-        rows = rows[(rows["threshold"] >= (-math.inf if threshold is None else threshold)) & (rows["links"] > 0)]
-        if rows.empty or math.isnan(rows["fdr"].iloc[0]):
+        if (row := row_at(result, threshold)) is None:
             return None
-        row = rows.iloc[0]
         parts = result.noise(row)
         # Another seed draws other decoys, and breaks ties otherwise, which can swap any link that decoys disturb.
         over_decoys = (row["decoy_error"] * row["links"]) ** 2 + row["disturbance"] * row["links"] + 1
-        # Other files hold other look-alikes, as well as other luck in which of them are false.
-        over_files = parts["false_variance"].sum() + (parts["false_probability"] ** 2).sum() + 1
+        # Other files hold other look-alikes, and give another fit. Both of the interval's parts overstate the latter.
+        of_fit = min(parts["false_variance"].sum(), parts["false_error"].sum() ** 2)
+        over_files = (parts["false_probability"] ** 2).sum() + of_fit + 1
         counts = result.repeats.groupby("threshold")["real_links"].std().fillna(0)
         labelled = pd.notna(row.get("true_fdr"))
         return cls(
@@ -57,6 +57,13 @@ class Measures(pydantic.BaseModel, frozen=True, allow_inf_nan=False):
             true_noise=_binomial_noise(row["true_fdr"], row["labelled_links"]) if labelled else 0,
             inputs=(result.summary["inputs"]["a"]["sha256"], result.summary["inputs"]["b"]["sha256"]),
         )
+
+
+def row_at(result: Result, threshold: float | None) -> pd.Series | None:
+    """The result's row for the links at or above a threshold, if there are any."""
+    rows = pd.concat([result.curve, result.scan]).sort_values("threshold")
+    rows = rows[(rows["threshold"] >= (-math.inf if threshold is None else threshold)) & (rows["links"] > 0)]
+    return None if rows.empty or math.isnan(rows["fdr"].iloc[0]) else rows.iloc[0]
 
 
 class _Baseline(pydantic.BaseModel):
@@ -77,18 +84,7 @@ def read_baseline(path: Path) -> dict[str, Measures]:
 
 
 def write_baseline(path: Path, runs: Mapping[str, Measures]) -> None:
-    replace_file(path, _Baseline(format="fdrbench baseline 1", runs=dict(runs)).model_dump_json(indent=2) + "\n")
-
-
-def replace_file(path: Path, text: str) -> None:
-    """Write a file whole or not at all."""
-    draft = path.with_name(f".{path.name}.writing")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        write_file(draft, text)
-        draft.replace(path)
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror or error}.") from None
+    save_file(path, _Baseline(format=_FORMAT, runs=dict(runs)).model_dump_json(indent=2) + "\n", _FORMAT)
 
 
 def _binomial_noise(share: float, size: int) -> float:

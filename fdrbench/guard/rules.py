@@ -32,9 +32,9 @@ class Rule:
 
 def limit_rules(now: Measures, limits: Limits) -> Iterator[Rule]:
     if limits.max_fdr is not None:
-        yield Rule("estimated FDR", now.fdr, "limit", limits.max_fdr, now.decoy_noise)
+        yield Rule("estimated FDR", now.fdr, "limit", limits.max_fdr, 0)
         if now.true_fdr is not None:
-            yield Rule("true FDR", now.true_fdr, "limit", limits.max_fdr, now.true_noise)
+            yield Rule("true FDR", now.true_fdr, "limit", limits.max_fdr, 0)
     if limits.max_bias is not None and now.true_fdr is not None:
         yield Rule("size of bias", abs(now.fdr - now.true_fdr), "limit", limits.max_bias, _bias_noise(now))
     if limits.min_links is not None:

@@ -99,7 +99,7 @@ def cluster(address: str) -> Iterator[Backend]:
     try:
         import distributed
     except ImportError:
-        raise InputError("A scheduler needs Dask; run: pip install 'dask[distributed]'") from None
+        raise InputError('A scheduler needs Dask; run: pip install "dask[distributed]"') from None
     try:
         distributed.comm.get_address_host_port(address)  # A client takes a minute to give up on a malformed one.
         client = distributed.Client(address, set_as_default=False)

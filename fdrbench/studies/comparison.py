@@ -56,14 +56,19 @@ class Comparison(Findings):
 
 
 def compare(
-    study: StudyLike, workers: int = 1, scheduler: str | None = None, progress: bool | None = None
+    study: StudyLike,
+    workers: int = 1,
+    scheduler: str | None = None,
+    progress: bool | None = None,
+    *,
+    resume: bool = False,
 ) -> Comparison:
     """Run a study's data sets x linkers x synthesisers. A run that fails is recorded in `failures`.
 
     `study` is a TOML file or a dictionary, and `scheduler` is the address of a Dask scheduler.
     """
     study = read_study(study)
-    with executor(study, workers, scheduler, progress) as execute:
+    with executor(study, workers, scheduler, progress, resume) as execute:
         outcomes = execute(plan(study))
     return Comparison(
         summarise(study, outcomes),

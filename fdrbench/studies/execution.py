@@ -18,11 +18,13 @@ Execute = Callable[[Sequence[Run]], list[Outcome]]
 
 
 @contextmanager
-def executor(study: Study, workers: int, scheduler: str | None, progress: bool | None) -> Iterator[Execute]:
+def executor(
+    study: Study, workers: int, scheduler: str | None, progress: bool | None, resume: bool = False
+) -> Iterator[Execute]:
     """A function from runs to their outcomes, in the same order. Its workers last until the block ends."""
     if workers < 1:
         raise InputError(f"The number of workers must be at least 1, not {workers}.")
-    store = Store(study.folder / study.store, study.folder) if study.store else None
+    store = Store(study.folder / study.store, resume) if study.store else None
 
     def execute(runs: Sequence[Run]) -> list[Outcome]:
         jobs = [_job(run, study) for run in runs]

@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING
 import psutil
 
 from fdrbench.errors import FdrbenchError
-from fdrbench.studies.sources import Watcher
 
 if TYPE_CHECKING:
     from fdrbench.inputs.files import Files
@@ -34,7 +33,7 @@ _SAMPLING_SECONDS = 0.1
 
 
 class StudyProcess:
-    """Makes estimates, and notes their time, memory and sources."""
+    """Makes estimates, and notes their time and memory."""
 
     def start(self, folder: Path, threads: int) -> None:
         for name in _THREAD_LIMITS:
@@ -43,7 +42,7 @@ class StudyProcess:
         sys.path[:] = [str(folder), *(place or str(Path.cwd()) for place in sys.path), str(Path.cwd())]
         with suppress(FileNotFoundError):  # On a cluster, the study's folder need not exist.
             os.chdir(folder)
-        self._watcher, self._peak = Watcher(Path.cwd()), 0
+        self._peak = 0
         threading.Thread(target=self._track_memory, daemon=True).start()
 
     def warm_up(self, files: "Files") -> None:
@@ -61,11 +60,7 @@ class StudyProcess:
         settings = pickle.loads(pickled_settings)
         self._peak, started = _memory(), time.perf_counter()
         result = estimate_files(files, truth, settings, progress=False)
-        notes = {
-            "seconds": time.perf_counter() - started,
-            "peak_mb": max(self._peak, _memory()) / 2**20,
-            "sources": self._watcher.sources([settings.linker_options, settings.synthesiser_options]),
-        }
+        notes = {"seconds": time.perf_counter() - started, "peak_mb": max(self._peak, _memory()) / 2**20}
         return replace(result, links=result.links.iloc[:0], summary=result.summary | notes)
 
     def _track_memory(self) -> None:

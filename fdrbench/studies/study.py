@@ -13,6 +13,7 @@ from fdrbench.harness.settings import MOST_REPEATS
 from fdrbench.inputs.reading import Reading
 from fdrbench.matching.assignment import Assignment
 from fdrbench.plugins.registry import name_of
+from fdrbench.protection import protect
 from fdrbench.results.folder import PathLike
 from fdrbench.validation import validated
 
@@ -133,6 +134,7 @@ def read_study(study: StudyLike) -> Study:
 
 def _read_toml(path: Path) -> dict[str, Any]:
     try:
+        protect(path)
         return tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except OSError as error:
         raise InputError(f"Cannot read the study file {path}: {error.strerror}; check the path.") from None

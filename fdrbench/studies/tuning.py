@@ -104,7 +104,13 @@ class _Candidate:
 
 
 def tune(
-    study: StudyLike, max_fdr: float, workers: int = 1, scheduler: str | None = None, progress: bool | None = None
+    study: StudyLike,
+    max_fdr: float,
+    workers: int = 1,
+    scheduler: str | None = None,
+    progress: bool | None = None,
+    *,
+    resume: bool = False,
 ) -> Tuning:
     """Search a study's linkers, their grids and all thresholds. Labels, if given, only score the choice.
 
@@ -117,7 +123,7 @@ def tune(
     if several := [name for name in tidy.varying(pd.DataFrame([run.identity for run in runs])) if name != "linker"]:
         raise InputError(f"Tuning varies only the linkers, but this study also varies {', '.join(several)}; keep one.")
     confirmed: list[_Candidate] = []
-    with executor(study, workers, scheduler, progress) as execute:
+    with executor(study, workers, scheduler, progress, resume) as execute:
         outcomes = execute([_seeded(run, derive_seed(study.seed, "search")) for run in runs])
         searched = _ranked([_Candidate.within(outcome, max_fdr) for outcome in outcomes])
         for leader in searched:

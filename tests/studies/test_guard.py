@@ -53,9 +53,10 @@ def test_a_biased_estimate_fails(people):
     assert failed(check(biased, max_bias=0.01)) == {"size of bias (limit)"}
 
 
-def test_limits_allow_for_noise_but_no_more(result):
+def test_an_estimate_above_a_limit_fails(result):
     row = result.headline
-    assert check(result, max_fdr=0.95 * max(row["fdr"], row["true_fdr"]), min_links=int(row["links"]))
+    assert check(result, max_fdr=max(row["fdr"], row["true_fdr"]), min_links=int(row["links"]))
+    assert "estimated FDR (limit)" in failed(check(result, max_fdr=0.99 * row["fdr"]))
     assert failed(check(result, max_fdr=0.005, min_links=int(row["links"]) + 1)) >= {
         "true FDR (limit)",
         "links (limit)",
@@ -104,3 +105,39 @@ def test_decoys_that_nothing_links_to_fail_on_bias(estimate):
         return records.sample(size, random_state=rng).assign(given_name="Qqq", surname="Xxx", town=records["town"][0])
 
     assert failed(check(estimate(synthesiser=strangers, thresholds=[0.1]), max_bias=0.01)) == {"size of bias (limit)"}
+
+
+def test_a_doubtful_estimate_is_shown_as_such():
+    files = fdrbench.simulate("weak", size_a=60, size_b=80, power=0.2)
+    shown = repr(check(fdrbench.estimate(files.a, files.b, files.fields), max_fdr=0.99))
+    assert "WARN" in shown and "Verdict: doubtful" in shown and shown.endswith("Passed. Doubtful estimates: 1.")
+
+
+def test_a_doubling_from_one_percent_is_caught_with_three_repeats(tmp_path):
+    files = fdrbench.simulate("names", size_a=4000, size_b=5000, power=0.5)
+    scan = fdrbench.estimate(files.a, files.b, files.fields, truth="id", repeats=1).scan
+
+    def at(true_fdr, seed):
+        threshold = scan.loc[(scan["true_fdr"] - true_fdr).abs().idxmin(), "threshold"]
+        return fdrbench.estimate(files.a, files.b, files.fields, thresholds=[threshold], repeats=3, seed=seed)
+
+    check(at(0.009, 0), tmp_path / "baseline.json", update=True)
+    assert check(at(0.009, 1), tmp_path / "baseline.json")
+    assert failed(check(at(0.019, 1), tmp_path / "baseline.json")) == {"estimated FDR (baseline)"}
+
+
+def test_a_tuned_configuration_is_checked(write_study, command, tmp_path):
+    write_study('linkers = ["bipartite"]')
+    assert command("tune", "study.toml", "--max-fdr", 0.2, "--out", "tuned").returncode == 0
+    write_study('linkers = "rule:fail"')
+    done = command("check", "study.toml", "--config", "tuned", "--max-fdr", 0.2)
+    assert done.returncode == 0 and f"{fdrbench.load('tuned').winner['links']:,} links" in done.stdout
+
+
+@pytest.mark.parametrize("name", ["a.csv", "study.toml", "rule.py"])
+@pytest.mark.parametrize("options", [["--junit"], ["--update", "--baseline"]], ids=str)
+def test_no_output_replaces_an_input_or_a_users_file(write_study, command, tmp_path, name, options):
+    write_study()
+    before = (tmp_path / name).read_bytes()
+    assert command("check", "study.toml", "--max-fdr", 0.5, *options, name).returncode == 2
+    assert (tmp_path / name).read_bytes() == before

@@ -2,8 +2,6 @@ import json
 import subprocess
 import sys
 import time
-from contextlib import chdir
-from dataclasses import replace
 
 import pandas as pd
 import psutil
@@ -12,7 +10,6 @@ import pytest
 import fdrbench
 from fdrbench.studies.comparison import compare
 from fdrbench.studies.plan import plan
-from fdrbench.studies.sources import _mentioned
 from fdrbench.studies.store import Store
 from fdrbench.studies.study import read_study
 
@@ -61,17 +58,30 @@ def gated(write_study, tmp_path):
     return write_study('linkers = "gated:link"', 'subgroups = "sex"'), waiting
 
 
-def test_a_changed_input_is_never_served_stale(write_study, tmp_path):
+def test_others_code_is_run_again_unless_the_user_resumes(write_study, tmp_path):
     path = write_study('linkers = "rule:link"')
     first = compare(path)
+    assert compare(path, resume=True).summary["reused"] == 1
+    (tmp_path / "columns.py").write_text('COLUMNS = ["surname", "given_name"]')
+    again = compare(path)
+    assert again.summary["reused"] == 0 and again.runs["links"][0] > first.runs["links"][0]
+
+
+def test_a_fresh_start_forgets_what_it_could_have_resumed(write_study, result, tmp_path):
+    run = plan(read_study(write_study('linkers = "rule:link"')))[0]
+    Store(tmp_path / "runs", resume=False).put(run, result)
+    Store(tmp_path / "runs", resume=False)
+    assert Store(tmp_path / "runs", resume=True).get(run) is None
+
+
+def test_a_changed_input_is_never_served_stale(write_study, result, tmp_path, monkeypatch):
+    path = write_study('linkers = "fs"')
+    Store(tmp_path / "runs", resume=False).put(plan(read_study(path))[0], result)
 
     def is_stored():
-        return Store(tmp_path / ".fdrbench-runs", tmp_path).get(plan(read_study(path))[0]) is not None
+        return Store(tmp_path / "runs", resume=False).get(plan(read_study(path))[0]) is not None
 
     edits = {
-        "rule.py": ("float(", "0.5 * float("),
-        "columns.py": (', "town"', ""),
-        "model.txt": ("0.9", "0.8"),
         "a.csv": (",19", ",18"),
         "b.csv": ("\n1", "\n9991"),  # Only the labels change.
         "study.toml": ("repeats = 3", "repeats = 4"),
@@ -82,12 +92,7 @@ def test_a_changed_input_is_never_served_stale(write_study, tmp_path):
         assert not is_stored(), name
         (tmp_path / name).write_text(text)
         assert is_stored(), name
-    (tmp_path / "columns.py").write_text('COLUMNS = ["surname", "given_name"]')
-    assert compare(path).runs["links"][0] > first.runs["links"][0]
-    (summary,) = tmp_path.glob(".fdrbench-runs/*/summary.json")
-    saved = json.loads(summary.read_text())
-    saved["sources"]["packages"]["pandas"] = "0.1"
-    summary.write_text(json.dumps(saved))
+    monkeypatch.setattr("fdrbench.studies.store._installation", lambda: "upgraded")
     assert not is_stored()
 
 
@@ -96,17 +101,9 @@ def test_closures_that_differ_only_in_a_value_are_told_apart(people, result, tmp
         data = {"a": people.a, "b": people.b, "fields": people.fields}
         return plan(read_study({"data": data, "linkers": [lambda a, b: score]}))[0]
 
-    store = Store(tmp_path, tmp_path)
-    store.put(run(1), replace(result, summary={"sources": {"files": {}, "packages": {}}}))
+    store = Store(tmp_path, resume=True)
+    store.put(run(1), result)
     assert store.get(run(1)) is not None and store.get(run(2)) is None
-
-
-def test_a_scripts_helpers_and_model_count_as_its_sources(tmp_path):
-    files = {"link.R": 'source("tools.R")', "tools.R": "readRDS('fit.rds')", "fit.rds": "", "other.R": ""}
-    for name, text in files.items():
-        (tmp_path / name).write_text(text)
-    with chdir(tmp_path):
-        assert _mentioned(["Rscript", "link.R"]) == {str(tmp_path / name) for name in files if name != "other.R"}
 
 
 def test_failed_runs_are_recorded_while_the_rest_go_on(write_study, cli, tmp_path):
@@ -144,11 +141,11 @@ def test_a_killed_study_resumes_with_the_same_result(gated, tmp_path):
     path, waiting = gated
     with subprocess.Popen([sys.executable, "-m", "fdrbench", "compare", path]) as study:
         worker = psutil.Process(list(waiting())[1])
-        wait_for(lambda: list(tmp_path.glob(".fdrbench-runs/*/summary.json")))
+        wait_for(lambda: list(tmp_path.glob(".fdrbench-runs/*/*/summary.json")))
         study.kill()
     wait_for(lambda: not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE)
     (tmp_path / "closed").unlink()
-    resumed = compare(path)
+    resumed = compare(path, resume=True)
     assert resumed.summary["reused"] == 1
     assert_same(resumed, compare(read_study(path).model_copy(update={"store": False}), workers=2))
 
@@ -183,4 +180,4 @@ def test_dask_gives_the_local_result_though_a_worker_is_killed(gated, tmp_path):
 
 def test_a_store_that_cannot_be_written_only_warns(write_study, result, tmp_path):
     with pytest.warns(UserWarning, match="cannot be stored"):
-        Store(tmp_path / "a.csv" / "runs", tmp_path).put(plan(read_study(write_study()))[0], result)
+        Store(tmp_path / "a.csv" / "runs", resume=False).put(plan(read_study(write_study()))[0], result)

@@ -70,3 +70,12 @@ def test_the_commands_chain(write_study, cli, tmp_path):
     assert cli("tune", "study.toml", "--max-fdr", 0.9, "--out", "tuned").returncode == 0
     assert cli("link", "a.csv", "b.csv", "--config", "tuned/config.json", "--out", "links").returncode == 0
     assert len(pd.read_csv(tmp_path / "links" / "links.csv")) == fdrbench.load(tmp_path / "tuned").winner["links"]
+
+
+def test_what_is_given_beats_a_configuration_even_if_it_is_the_default(people, tmp_path):
+    (tmp_path / "config.json").write_text(
+        '{"fields": ["surname", "sex"], "linker": "bipartite", "seed": 7, "threshold": 0.1}'
+    )
+    with pytest.raises(fdrbench.InputError, match="sets linker otherwise"):
+        fdrbench.estimate(people.a, people.b, linker="fs", config=tmp_path)
+    assert fdrbench.estimate(people.a, people.b, seed=0, repeats=1, config=tmp_path).summary["settings"]["seed"] == 0
