@@ -6,7 +6,7 @@ import pandas as pd
 import pydantic
 
 from fdrbench.errors import InputError
-from fdrbench.plugins.needs import pair_limit, refuse_pairs
+from fdrbench.limits import pair_limit, refuse_pairs
 from fdrbench.plugins.r import ROptions
 from fdrbench_adapters.r import RPackageLinker
 

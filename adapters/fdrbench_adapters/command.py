@@ -1,10 +1,10 @@
 """Any program that reads two CSV files and writes pairs."""
 
-import os
 import re
 import shlex
 import shutil
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 from typing import Annotated
@@ -23,7 +23,14 @@ _PLACEHOLDER = re.compile(r"\{(a|b|pairs|seed)\}")
 
 
 def _words(command: object) -> object:
-    return shlex.split(command, posix=os.name == "posix") if isinstance(command, str) else command
+    if not isinstance(command, str):
+        return command
+    lexer = shlex.shlex(command, posix=True)
+    lexer.whitespace_split, lexer.commenters = True, ""
+    if sys.platform == "win32":
+        # Backslashes and apostrophes are part of paths there.
+        lexer.escape, lexer.quotes = "", '"'
+    return list(lexer)
 
 
 class CommandOptions(Options):
@@ -37,6 +44,8 @@ class Command(Linker[CommandOptions]):
     """Any program that reads two CSV files and writes pairs, such as a Stata, SAS or SQL script."""
 
     options_model = CommandOptions
+    # A worker ends the program, and clears the records away, however the harness ends.
+    isolated = True
 
     def check_options(self) -> None:
         check_names(self.fields)

@@ -5,11 +5,9 @@ import pandas as pd
 import pydantic
 
 from fdrbench.errors import InputError
+from fdrbench.limits import BYTES_PER_LINK, pair_limit, refuse_pairs
 from fdrbench.plugins.contracts import Linker, Options
-from fdrbench.plugins.needs import pair_limit, refuse_pairs
 from fdrbench.plugins.rules import Rule, Rules, check_rules, partners, rule_keys
-
-_BYTES_PER_PAIR = 200
 
 
 class ExactOptions(Options):
@@ -35,7 +33,7 @@ class Exact(Linker[ExactOptions]):
 
     def __call__(self, a: pd.DataFrame, b: pd.DataFrame) -> pd.DataFrame:
         scores = self.options.scores or range(len(self._rules), 0, -1)
-        limit, pairs = pair_limit(_BYTES_PER_PAIR, self.options.max_pairs), 0
+        limit, pairs = pair_limit(BYTES_PER_LINK, self.options.max_pairs), 0
         found: list[pd.DataFrame] = []
         for score, rule in sorted(zip(scores, self._rules, strict=True), key=lambda scored: -scored[0]):
             left, right = rule_keys(a, b, rule)

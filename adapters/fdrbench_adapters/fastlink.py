@@ -5,7 +5,7 @@ from typing import ClassVar, Literal
 import pandas as pd
 import pydantic
 
-from fdrbench.plugins.needs import pair_limit, refuse_pairs
+from fdrbench.limits import pair_limit, refuse_pairs
 from fdrbench.plugins.r import ROptions
 from fdrbench_adapters.r import RPackageLinker
 
@@ -28,7 +28,7 @@ class FastLink(RPackageLinker[FastLinkOptions]):
     """R's fastLink: Fellegi-Sunter with EM, on all pairs."""
 
     options_model = FastLinkOptions
-    r_packages: ClassVar = {"fastLink": "0.6"}
+    r_packages: ClassVar = {"fastLink": "0.6.1"}
 
     def __call__(self, a: pd.DataFrame, b: pd.DataFrame) -> pd.DataFrame:
         limit = pair_limit(_BYTES_PER_PAIR, self.options.max_pairs)

@@ -27,3 +27,5 @@ class FlexRl(RPackageLinker[FlexRlOptions]):
         options = self.options
         if options.burn_in >= options.iterations or options.gibbs_burn_in >= options.gibbs_iterations:
             raise InputError("FlexRL needs more iterations than burn_in, and more gibbs_iterations than gibbs_burn_in.")
+        if len(self.fields) < 2:
+            raise InputError("FlexRL cannot link on one field; add another.")

@@ -8,9 +8,9 @@ import pandas as pd
 import pydantic
 
 from fdrbench.errors import InputError
+from fdrbench.limits import pair_limit, refuse_pairs
 from fdrbench.plugins.contracts import Linker, Options
 from fdrbench.plugins.importing import Imported
-from fdrbench.plugins.needs import pair_limit, refuse_pairs
 from fdrbench.plugins.randomness import global_seed
 from fdrbench.plugins.rules import Rules, automatic_rules, check_rules, partners, rule_keys
 
@@ -50,6 +50,7 @@ class RecordLinkage(Linker[RecordLinkageOptions]):
     def __call__(self, a: pd.DataFrame, b: pd.DataFrame) -> pd.DataFrame:
         from recordlinkage.index import Block
 
+        a, b = map(_in_nanoseconds, (a, b)) if self.options.comparer else (a, b)
         if self.options.indexer is not None:
             # Indexers and classifiers remember the first files that they meet, so each run has its own copy.
             indexers = [deepcopy(self.options.indexer)]
@@ -89,6 +90,14 @@ class RecordLinkage(Linker[RecordLinkageOptions]):
     def _refuse(self, pairs: int) -> None:
         limit = pair_limit(_BYTES_PER_PAIR, self.options.max_pairs)
         refuse_pairs("recordlinkage", pairs, limit, "block on more fields")
+
+
+def _in_nanoseconds(records: pd.DataFrame) -> pd.DataFrame:
+    """recordlinkage compares dates of no other type. Those before 1678 or after 2261 do not fit it."""
+    dates = {name: column for name, column in records.items() if column.dtype.kind == "M"}
+    return records.assign(
+        **{name: day.where(day.dt.year.between(1678, 2261)).dt.as_unit("ns") for name, day in dates.items()}
+    )
 
 
 def _block_of(algorithm: Any) -> list[str] | None:

@@ -1,8 +1,6 @@
-"""splink 5, on DuckDB or Spark."""
+"""splink 4 or 5, on DuckDB or Spark."""
 
-import logging
 import re
-import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal, Self
 
@@ -11,19 +9,19 @@ import pyarrow as pa
 import pydantic
 
 from fdrbench.errors import InputError, PluginError
+from fdrbench.limits import pair_limit, refuse_pairs
 from fdrbench.plugins.contracts import Linker, Options
 from fdrbench.plugins.importing import Imported
-from fdrbench.plugins.needs import missing_packages, pair_limit, refuse_pairs
+from fdrbench.plugins.needs import missing_packages
 from fdrbench.plugins.outputs import Scale
 from fdrbench.plugins.rules import Rules, check_rules
-from fdrbench_adapters.splink_backends import duckdb_backend, spark_backend
+from fdrbench_adapters.splink_backends import blocked_pairs, duckdb_backend, spark_backend
 from fdrbench_adapters.splink_columns import check_columns, text_columns, used_columns
 from fdrbench_adapters.splink_settings import PRIOR, derived_settings, is_trained, likely_prior, train, users_settings
 
 _ROW = "fdrbench_row"
 _PLAIN_NAME = re.compile(r"(?!source_dataset$)[\w ()-]+")
 _BYTES_PER_PAIR = 40
-_RECORDS_TO_COUNT = 5000
 # Below this, a probability is too small for a float.
 _LEAST_WEIGHT = -1000
 
@@ -47,7 +45,7 @@ class Splink(Linker[SplinkOptions]):
     """splink, with settings derived from the fields, or your own settings or saved model."""
 
     options_model = SplinkOptions
-    requires = ("splink>=5,<6",)
+    requires = ("splink>=4.0.8,<6",)
     object_option = "settings"
 
     @classmethod
@@ -81,10 +79,8 @@ class Splink(Linker[SplinkOptions]):
             self.options = options.model_copy(update={"settings": self._settings})
 
     def __call__(self, a: pd.DataFrame, b: pd.DataFrame) -> pd.DataFrame:
-        import splink
-
         options, columns = self.options, self._names(dict.fromkeys([*a, *b]))
-        texts = {}
+        texts: dict[str, str | None] = {}
         if self._settings is not None and options.backend == "duckdb":  # Spark casts to text by itself.
             texts = text_columns(self._settings, a.dtypes.rename(columns))
         settings = self._settings or derived_settings(
@@ -102,14 +98,12 @@ class Splink(Linker[SplinkOptions]):
             "retain_matching_columns": False,
             "retain_intermediate_calculation_columns": False,
         }
-        with spark_backend() if options.backend == "spark" else duckdb_backend() as register:
+        with spark_backend() if options.backend == "spark" else duckdb_backend() as linker_of:
             # splink's left table is the one whose name sorts first.
-            tables = [
-                register(_table(frame.rename(columns=columns), texts), name) for name, frame in (("a", a), ("b", b))
-            ]
-            linker = splink.Linker(tables, settings, log_level=logging.ERROR)
+            tables = {name: _table(frame.rename(columns=columns), texts) for name, frame in (("a", a), ("b", b))}
+            linker = linker_of(tables, settings)
             if options.backend == "duckdb":
-                self._refuse_too_many(linker, settings, len(a) * len(b))
+                self._refuse_too_many(linker, settings, list(tables.values()))
             if options.train is not None:
                 options.train(linker)
             elif not is_trained(settings):
@@ -126,14 +120,10 @@ class Splink(Linker[SplinkOptions]):
             for k, name in enumerate(columns)
         }
 
-    def _refuse_too_many(self, linker: Any, settings: dict[str, Any], all_pairs: int) -> None:
-        limit, pairs = pair_limit(_BYTES_PER_PAIR, self.options.max_pairs), all_pairs
-        if all_pairs > limit and settings.get("blocking_rules_to_generate_predictions"):
-            share = min(1, _RECORDS_TO_COUNT / all_pairs**0.5)
-            # splink warns when a rule has few sampled pairs, but such a rule is far from the limit.
-            with warnings.catch_warnings(action="ignore", category=UserWarning):
-                counts = linker.blocking_analysis.count_comparisons_from_blocking_rules(record_sample_proportion=share)
-            pairs = int(counts[-1]["cumulative_comparison_count"])
+    def _refuse_too_many(self, linker: Any, settings: dict[str, Any], tables: list[pa.Table]) -> None:
+        limit, pairs = pair_limit(_BYTES_PER_PAIR, self.options.max_pairs), len(tables[0]) * len(tables[1])
+        if pairs > limit and settings.get("blocking_rules_to_generate_predictions"):
+            pairs = blocked_pairs(linker, settings, tables)
         refuse_pairs("splink", pairs, limit, "block on more fields, use backend=spark")
 
 
@@ -146,7 +136,9 @@ def _table(frame: pd.DataFrame, texts: dict[str, str | None]) -> pa.Table:
     arrays = {_ROW: pa.array(range(len(frame)))}
     for name in frame:
         values = frame[name].dt.strftime(form) if (form := texts.get(name)) else frame[name]
-        arrays[name] = pa.array(values, from_pandas=True)
+        # Whole numbers with gaps are floats, whose text would have an exponent.
+        whole = name in texts and values.dtype.kind == "f"
+        arrays[name] = pa.array(values.convert_dtypes() if whole else values, from_pandas=True)
         if name in texts or _are_days(values):
             arrays[name] = arrays[name].cast(pa.string() if name in texts else pa.date32())
     return pa.table(arrays)

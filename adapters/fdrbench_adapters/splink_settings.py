@@ -12,6 +12,7 @@ from fdrbench.errors import InputError
 from fdrbench.fields import Field
 from fdrbench.inputs.texts import holds_lists
 from fdrbench.plugins.rules import Rule, automatic_rules, partners, rule_keys
+from fdrbench_adapters.splink_backends import is_splink_4
 
 _CANDIDATES_PER_RECORD = 60
 _PAIRS_FOR_U = 2e6
@@ -86,7 +87,8 @@ def train(linker: Any, settings: Mapping[str, Any], seed: int) -> None:
     from splink.internals.exceptions import EMTrainingException, SplinkException
 
     # By default the sampling stops early, and then the number of links varies many times over with the seed.
-    linker.training.estimate_u_using_random_sampling(_PAIRS_FOR_U, seed=seed, min_count_per_level=None)
+    to_the_end = {} if is_splink_4() else {"min_count_per_level": None}
+    linker.training.estimate_u_using_random_sampling(_PAIRS_FOR_U, seed=seed, **to_the_end)
     for rule in settings["blocking_rules_to_generate_predictions"] or ["1=1"]:
         before = linker._settings_obj.core_model_settings.copy()
         try:

@@ -55,5 +55,5 @@ class RArf(_RSynthesiser[RArfOptions]):
 
     options_model = RArfOptions
     # An older ranger ignores the leaf size, with only a warning.
-    r_packages: ClassVar = {"arf": "0.2", "ranger": "0.16.1"}
+    r_packages: ClassVar = {"arf": "0.2.4", "ranger": "0.16.1"}
     tool = "arf"

@@ -13,9 +13,9 @@ import pydantic
 
 from fdrbench.errors import InputError
 from fdrbench.fields import Field
+from fdrbench.limits import pair_limit
 from fdrbench.plugins.contracts import Options, OptionsT, Sample, Synthesiser
 from fdrbench.plugins.importing import import_object
-from fdrbench.plugins.needs import pair_limit
 from fdrbench.plugins.randomness import global_seed
 from fdrbench.seeds import generator
 

@@ -73,3 +73,11 @@ def test_unclear_pairs_are_refused(tmp_path, text):
     (tmp_path / "pairs.csv").write_text(text)
     with pytest.raises(fdrbench.InputError):
         read_pairs(tmp_path / "pairs.csv")
+
+
+def test_long_codes_with_gaps_are_written_whole(tmp_path):
+    frame = pd.DataFrame({"code": [195622781570, None]})
+    with pytest.raises(fdrbench.PluginError):
+        fdrbench.link(frame, frame, "code", "command", linker_options={"command": ["cp", "{a}", tmp_path / "seen.csv"]})
+    fdrbench.export_runs(frame, frame, "code", tmp_path / "runs", tmp_path / "key", repeats=1)
+    assert all("195622781570" in (tmp_path / name).read_text() for name in ("seen.csv", "runs/run-01-a.csv"))

@@ -153,3 +153,27 @@ def test_cart_matches_synthpop_in_distribution(need):
     noise = distance(draw("synthpop", range(3, 6), leaf_size=5), theirs)
     assert distance(draw("cart", range(3), leaf_size=5), theirs) < 1.3 * noise
     assert distance(draw("marginal", range(3)), theirs) > 1.5 * noise
+
+
+@pytest.mark.parametrize("method", ["jaro", "dl", "lv"])
+def test_fastlink_with_each_string_method(need, small, method):
+    need("fastlink")
+    assert len(fdrbench.link(small.a, small.b, small.fields, "fastlink", linker_options={"string_method": method})) > 40
+
+
+def test_fastlink_on_one_name(need):
+    need("fastlink")
+    files = fdrbench.simulate("names", size_a=150, size_b=200, power=3, seed=3)
+    links = fdrbench.link(files.a, files.b, "surname:name", "fastlink", linker_options={"min_probability": 0.01})
+    assert len(links) > 40
+
+
+def test_fastlinks_random_tie_breaks_are_no_disturbance(need):
+    need("fastlink")
+    files = fdrbench.simulate("weak", size_a=1000, size_b=1200, power=0.1)
+    assert fdrbench.estimate(files.a, files.b, files.fields, "fastlink", repeats=2).headline["disturbance"] < 0.1
+
+
+def test_flexrl_refuses_one_field(tiny):
+    with pytest.raises(fdrbench.InputError, match="one field"):
+        fdrbench.link(tiny.a, tiny.b, "sex", "flexrl")

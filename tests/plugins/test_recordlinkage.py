@@ -70,3 +70,19 @@ def test_a_full_index_is_refused_before_it_is_built(toolkit):
 def test_files_with_nothing_in_common_give_no_links(toolkit):
     a, b = (pd.DataFrame({"x": range(start, start + 30)}) for start in (0, 100))
     assert make_linker("recordlinkage", [fdrbench.Field("x")], {}, 0)(a, b).empty
+
+
+def test_own_comparison_of_dates_from_text_files(tmp_path):
+    import recordlinkage
+
+    files = fdrbench.simulate("nltcs", size_a=60, size_b=80)
+    for name, file in (("a", files.a), ("b", files.b)):
+        file.to_csv(tmp_path / f"{name}.csv")
+    comparer = recordlinkage.Compare().date("birth_date", "birth_date").exact("state", "state")
+    options = {"comparer": comparer, "blocking": "sex"}
+    assert (
+        len(
+            fdrbench.link(tmp_path / "a.csv", tmp_path / "b.csv", files.fields, "recordlinkage", linker_options=options)
+        )
+        > 20
+    )

@@ -2,6 +2,7 @@ import pickle
 
 import pandas as pd
 import pytest
+from fdrbench_adapters.splink_backends import is_splink_4
 from plugins.compare import assert_same_pairs
 
 import fdrbench
@@ -13,6 +14,16 @@ def _splink(need):
     need("splink")
 
 
+def splinks_own(a, b, settings):
+    """A linker of two frames, as a user of splink 4 or 5 would make it."""
+    from splink import DuckDBAPI, Linker
+
+    api = DuckDBAPI()
+    if is_splink_4():
+        return Linker([a, b], settings, api, input_table_aliases=["a", "b"])
+    return Linker([api.register(a, dataset_display_name="a"), api.register(b, dataset_display_name="b")], settings)
+
+
 def own_settings():
     from splink import SettingsCreator, block_on, comparison_library
 
@@ -21,22 +32,20 @@ def own_settings():
     return SettingsCreator("link_only", comparisons, [block_on("sex")], probability_two_random_records_match=0.004)
 
 
+def estimate_u(linker):
+    to_the_end = {} if is_splink_4() else {"min_count_per_level": None}
+    linker.training.estimate_u_using_random_sampling(1e5, seed=1, **to_the_end)
+
+
 def own_training(linker):
-    linker.training.estimate_u_using_random_sampling(1e5, seed=1, min_count_per_level=None)
+    estimate_u(linker)
     linker.training.estimate_parameters_using_expectation_maximisation("l.town = r.town")
 
 
 @pytest.fixture
 def direct(small):
     """splink called directly: the trained linker, and its pairs."""
-    from splink import DuckDBAPI, Linker
-
-    api = DuckDBAPI()
-    tables = [
-        api.register(frame.reset_index(names="unique_id"), dataset_display_name=name)
-        for name, frame in (("first", small.a), ("second", small.b))
-    ]
-    linker = Linker(tables, own_settings(), log_level=None)
+    linker = splinks_own(*(frame.reset_index(names="unique_id") for frame in (small.a, small.b)), own_settings())
     own_training(linker)
     pairs = linker.inference.predict(0.01).as_pandas_dataframe()
     return linker, pairs[["unique_id_l", "unique_id_r", "match_probability"]]
@@ -55,7 +64,7 @@ def test_own_settings_training_and_saved_models_give_splinks_pairs(small, direct
 
 
 def test_a_model_of_dates_and_codes_as_text_gives_splinks_pairs():
-    from splink import DuckDBAPI, Linker, SettingsCreator, comparison_library
+    from splink import SettingsCreator, comparison_library
 
     files = fdrbench.simulate("nltcs", size_a=60, size_b=80)
     a, b = (
@@ -67,9 +76,7 @@ def test_a_model_of_dates_and_codes_as_text_gives_splinks_pairs():
     born = comparison_library.DateOfBirthComparison("Born", input_is_string=True, datetime_format="%d/%m/%Y")
     rule = "substr(l.Born, 7, 3) = substr(r.Born, 7, 3) and l.sex - r.sex = 0"
     settings = SettingsCreator("link_only", [born, comparison_library.LevenshteinAtThresholds("zip", 1)], [rule], 0.01)
-    api = DuckDBAPI()
-    tables = [api.register(a, dataset_display_name="a"), api.register(b, dataset_display_name="b")]
-    pairs = Linker(tables, settings, log_level=None).inference.predict(0.01).as_pandas_dataframe()
+    pairs = splinks_own(a, b, settings).inference.predict(0.01).as_pandas_dataframe()
     links = fdrbench.link(a, b, "Born:date,sex,zip", settings, linker_options={"train": lambda linker: None})
     assert_same_pairs(links, pairs[["unique_id_l", "unique_id_r", "match_probability"]])
     a, b = (file.assign(Born=pd.to_datetime(file["Born"], dayfirst=True)) for file in (a, b))
@@ -145,7 +152,7 @@ def test_spark_gives_the_pairs_of_duckdb(need, small, direct):
 @pytest.fixture
 def own_model(small):
     """Untidy files with a derived column and a list, a model that uses both, and splink's own weights."""
-    from splink import DuckDBAPI, Linker, SettingsCreator, block_on, comparison_library
+    from splink import SettingsCreator, block_on, comparison_library
 
     a, b = (
         file.assign(
@@ -157,10 +164,8 @@ def own_model(small):
     )
     exact = map(comparison_library.ExactMatch, ("surname", "initials", "birth_year"))
     comparisons = [*exact, comparison_library.ArrayIntersectAtSizes("names", 1)]
-    api = DuckDBAPI()
-    tables = [api.register(a, dataset_display_name="a"), api.register(b, dataset_display_name="b")]
-    linker = Linker(tables, SettingsCreator("link_only", comparisons, [block_on("sex")], 0.004), log_level=None)
-    linker.training.estimate_u_using_random_sampling(1e5, seed=1, min_count_per_level=None)
+    linker = splinks_own(a, b, SettingsCreator("link_only", comparisons, [block_on("sex")], 0.004))
+    estimate_u(linker)
     linker.training.estimate_parameters_using_expectation_maximisation("l.sex = r.sex")
     return a, b, linker, linker.inference.predict().as_pandas_dataframe()
 
@@ -197,3 +202,20 @@ def test_a_tuned_weight_keeps_its_scale(own_model):
         {"data": {"a": a, "b": b, "fields": fields}, "linkers": choice, "repeats": 1, "store": False}, 0.5
     )
     assert len(fdrbench.link(a, b, config=tuning.configuration)) == tuning.winner["links"]
+
+
+def test_long_codes_with_gaps_keep_their_digits_as_text():
+    frame = pd.DataFrame({"code": [195622781570.0, 195622781571.0, None]})
+    settings = {
+        "blocking_rules_to_generate_predictions": ["substr(l.code, 12, 1) = substr(r.code, 12, 1)"],
+        "comparisons": [
+            {
+                "comparison_levels": [
+                    {"sql_condition": "length(code_l) = 12", "m_probability": 0.99, "u_probability": 0.001},
+                    {"sql_condition": "ELSE", "m_probability": 0.01, "u_probability": 0.999},
+                ]
+            }
+        ],
+    }
+    links = fdrbench.link(frame, frame, linker="splink", linker_options={"settings": settings})
+    assert links[["a_row", "b_row"]].to_numpy().tolist() == [[0, 0], [1, 1]]

@@ -86,3 +86,17 @@ Worker(hang, "").call("__call__")
         harness.send_signal(signal.SIGKILL)
     assert has_ended(worker)
     assert not list(temporary.iterdir())
+
+
+def test_sigterm_ends_a_program_and_leaves_no_records(small, temporary, tmp_path):
+    small.a.to_csv(tmp_path / "a.csv")
+    program = "command=sh -c 'echo $$ > pid.new; mv pid.new pid; exec sleep 600'"
+    arguments = ["link", "a.csv", "a.csv", "--fields", "sex", "--linker", "command", "--linker-option", program]
+    options = {"cwd": tmp_path, "env": os.environ | {"TMPDIR": str(temporary)}}
+    with subprocess.Popen([sys.executable, "-m", "fdrbench", *arguments, "--out", "out"], **options) as harness:
+        while not (tmp_path / "pid").exists():
+            assert harness.poll() is None
+            time.sleep(0.05)
+        harness.terminate()
+    assert has_ended(int((tmp_path / "pid").read_text()))
+    assert not list(temporary.iterdir())
