@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -24,7 +25,11 @@ def kernel(function: F) -> F:
     """Compile a loop with numba. It is cached on disk, and releases the GIL so that threads can share it."""
     from numba import njit
 
-    return cast(F, njit(cache=True, nogil=True, error_model="numpy")(function))
+    compiled = njit(nogil=True, error_model="numpy")(function)
+    # A secure server may have no folder to write to. Each process then compiles for itself.
+    with suppress(RuntimeError, AttributeError):
+        compiled.enable_caching()
+    return cast(F, compiled)
 
 
 def in_threads(work: Callable[[int], T], tasks: int) -> list[T]:
@@ -87,9 +92,12 @@ def first_rows(groups: Ints, count: int) -> Ints:
 
 def at_or_above(scores: Floats, thresholds: Floats, weights: Array | None = None) -> Floats:
     """The number, or total weight, of the scores at or above each of the ascending thresholds."""
-    passed = np.searchsorted(thresholds, scores, side="right")
-    totals = np.bincount(passed, weights, minlength=len(thresholds) + 1)
-    return np.cumsum(totals[::-1], dtype=np.float64)[::-1][1:]
+    return tally(np.searchsorted(thresholds, scores, side="right"), len(thresholds), weights)
+
+
+def tally(passed: Ints, thresholds: int, weights: Array | None) -> Floats:
+    """`at_or_above`, from the number of thresholds that each score passes."""
+    return np.cumsum(np.bincount(passed, weights, thresholds + 1)[::-1], dtype=np.float64)[::-1][1:]
 
 
 def dot(left: Array, right: Array) -> float:

@@ -17,7 +17,7 @@ def assert_within_limits(
     max_bias: float | None = None,
     min_links: int | None = None,
 ) -> None:
-    """Fail if the FDR or the size of the bias is clearly above its limit, or there are too few links."""
+    """Fail if the FDR is above its limit, the size of the bias clearly is, or there are too few links."""
     __tracebackhide__ = True
     _assert(check(subject, max_fdr=max_fdr, max_bias=max_bias, min_links=min_links))
 

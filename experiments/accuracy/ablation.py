@@ -5,7 +5,6 @@ python -m accuracy.ablation FOLDER    (from experiments/; it reuses the linkages
 
 import sys
 from contextlib import ExitStack
-from functools import cache
 from unittest.mock import patch
 
 import numpy as np
@@ -13,14 +12,11 @@ import pandas as pd
 from joblib import Memory, Parallel, delayed
 
 from accuracy.linkers import LINKERS, WRAPPED
-from accuracy.scoring import DATA, PROBABILITIES, link
-from fdrbench.estimator.false_links import Estimator
-from fdrbench.estimator.people import People
-from fdrbench.estimator.realism import copying
-from fdrbench.estimator.reference import Reference
+from accuracy.scoring import DATA, PROBABILITIES, link, settings_of
+from fdrbench.estimator.fitting import fit_estimator
+from fdrbench.harness.assess import assess
 from fdrbench.inputs.load import load_files
 from fdrbench.matching.comparer import Comparer
-from fdrbench.stats.thresholds import scan_thresholds
 
 SCORED = ["fs many-to-many", "fs", "stepwise", "nearest text"]
 _NEVER = 1e12
@@ -54,28 +50,19 @@ CONSTANTS = {
 def rows_of(name, link):
     """The estimate and the truth at each threshold, for every variant and linker."""
     trials = link(name, list(LINKERS), "cart") | link(name, list(WRAPPED), "cart")
-    files, truth = load_files(*DATA[name].load())
-    comparer, tables = Comparer(files.known.small, files.fields), []
-    reference = cache(lambda _: Reference(comparer, files.known.large, trials["fs"].base))
+    _, truth = load_files(*DATA[name].load())
+    comparer, tables = Comparer(trials["fs"].files.known.small, trials["fs"].files.fields), []
     for variant, changes in (PARTS | CONSTANTS).items():
         with ExitStack() as stack:
             for target, value in changes.items():
                 stack.enter_context(patch(f"fdrbench.estimator.{target}", value))
-            model = reference(tuple(target for target in changes if target.startswith(("dependence", "frequencies"))))
             for linker in SCORED[: None if variant in PARTS else -1]:
-                if linker in trials and len(trials[linker].base):
-                    tables.append(_curve(model, trials[linker], truth).assign(variant=variant, linker=linker))
+                if (trial := trials.get(linker)) and len(trial.base):
+                    estimator = fit_estimator(trial.files, trial.base, comparer)
+                    curve = assess(trial, settings_of(linker, "cart", thresholds=PROBABILITIES), truth, estimator).curve
+                    curve = curve.assign(variant=variant, linker=linker, false=curve["true_fdr"] * curve["links"])
+                    tables.append(curve[curve["false"].round() >= 50].drop_duplicates("links"))
     return pd.concat(tables).assign(source=DATA[name].family)
-
-
-def _curve(reference, trial, truth):
-    base, decoys = trial.base.best_first(), pd.concat([draw.records for draw in trial.draws], ignore_index=True)
-    copies = copying(trial.files.large, decoys)
-    people = People.of(trial.files.small), People.of(trial.files.large)
-    curve = Estimator(reference, base, people).false_links(trial.runs, decoys, scan_thresholds(base.score), copies)
-    false, kept = ~truth.holds(*trial.files.orient(base.small, base.large)), base.score >= np.c_[list(PROBABILITIES)]
-    rows = curve.at(np.array(PROBABILITIES)).assign(links=kept.sum(axis=1), false=(kept & false).sum(axis=1))
-    return rows[rows["false"] >= 50].drop_duplicates("links")
 
 
 def _figures(errors):

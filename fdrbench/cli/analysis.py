@@ -33,7 +33,7 @@ def analyse(
     from fdrbench.analysis.linked import analyse
     from fdrbench.results.folder import Content, save_folder
 
-    check_outputs(out, max_fdr)
+    check_outputs(out, max_fdr, "an analysis")
     linked = analyse(results, a, b, max_fdr, fields=fields, reading=reading)
     files: dict[str, Content] = {"linked.csv": linked.table(), "balance.csv": linked.balance()}
     typer.echo(linked)

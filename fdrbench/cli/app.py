@@ -1,5 +1,7 @@
 """The `fdrbench` command. Commands import what they need when they run, which keeps `--help` quick."""
 
+import io
+import signal
 import sys
 
 import typer
@@ -22,8 +24,16 @@ for module in (simulate, estimate, studies, analysis, files, plugins, names):
 
 def main() -> None:
     collect_less()
+    # Temporary copies of records are then cleared away, as after Ctrl-C.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Redirected output on Windows has a code page that lacks most letters.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="fdrbench")
     except FdrbenchError as error:
         typer.echo(f"Error: {error}", err=True)
         sys.exit(error.exit_code)
+    except MemoryError:
+        typer.echo("Error: The memory ran out; use stricter blocking, or split both files by a field.", err=True)
+        sys.exit(FdrbenchError.exit_code)

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from fdrbench.cli.options import (
+    Config,
     Fields,
     FileA,
     FileB,
@@ -26,8 +27,6 @@ from fdrbench.cli.reading import reading_group, required_fields
 from fdrbench.errors import InputError
 
 app = typer.Typer()
-
-Config = Annotated[Path | None, typer.Option(help="The fields, linker and threshold that `fdrbench tune` chose.")]
 
 
 @app.command()
@@ -119,7 +118,7 @@ def link(
     fields = _fields(fields, config, a, b, reading, linking)
     if out is None:
         raise InputError("Say where the links go, as in --out links.")
-    check_destination(out)
+    check_destination(out, "links")
     links = fdrbench.link(a, b, fields, config=config, reading=reading, **linking)
     save_folder(out, "links", {"fields": fields, "links": len(links)}, {"links.csv": links})
     typer.echo(f"Saved {len(links):,} links to {out / 'links.csv'}.")

@@ -149,10 +149,10 @@ def _load_estimate(folder: Path, out: Path) -> "Result":
 
 
 def _check(out: Path | None) -> None:
-    from fdrbench.names.saving import check_apart
+    from fdrbench.results.folder import check_destination
 
     if out is not None:
-        check_apart(out)
+        check_destination(out, "a step")
 
 
 def _deliver(found: Any, out: Path | None) -> None:

@@ -26,6 +26,7 @@ MaxFdr = Annotated[float | None, Option(help="Keep the most links whose FDR's up
 Thresholds = Annotated[str | None, Option(help="The curve's thresholds, as in 0.5,0.9.")]
 ManyToOne = Annotated[bool, Option("--many-to-one", help="Keep one link per record of A. One of B may have several.")]
 OneToMany = Annotated[bool, Option("--one-to-many", help="Keep one link per record of B. One of A may have several.")]
+Config = Annotated[Path | None, Option(help="The fields, linker and threshold that `fdrbench tune` chose.")]
 Workers = Annotated[int, Option(help="Processes to use. The result does not depend on it.")]
 
 

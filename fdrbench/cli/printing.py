@@ -1,5 +1,8 @@
 """An estimate, as the terminal shows it."""
 
+import re
+import shlex
+import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -26,13 +29,20 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]], left: in
     console.print(table)
 
 
-def check_outputs(out: Path | None, max_fdr: float | None) -> None:
+def quoted(*words: object) -> str:
+    """Words as this system's shell takes them. cmd.exe knows no single quotes, and PowerShell splits at commas."""
+    if sys.platform != "win32":
+        return shlex.join(map(str, words))
+    return " ".join(word if re.fullmatch(r"[\w./\\:-]+", word) else f'"{word}"' for word in map(str, words))
+
+
+def check_outputs(out: Path | None, max_fdr: float | None, kind: str = "estimate") -> None:
     """Refuse now what `deliver` would refuse after the work."""
     from fdrbench.results.folder import check_destination
     from fdrbench.results.result import check_target
 
     if out is not None:
-        check_destination(out)
+        check_destination(out, kind)
     if max_fdr is not None:
         check_target(max_fdr)
 

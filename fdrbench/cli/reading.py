@@ -1,6 +1,5 @@
 """The options that say how to read the two files."""
 
-import shlex
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, cast
 
 from typer import Option
 
+from fdrbench.cli.printing import quoted
 from fdrbench.errors import InputError
 from fdrbench.fields import Field
 
@@ -64,5 +64,5 @@ def required_fields(fields: str | None, a: Path, b: Path, reading: "Reading") ->
 
 def offer(arguments: Sequence[str], fields: Sequence[Field]) -> str:
     """A command with these fields, ready to paste."""
-    command = shlex.join(["fdrbench", *arguments, "--fields", ",".join(map(str, fields))])
+    command = quoted("fdrbench", *arguments, "--fields", ",".join(map(str, fields)))
     return f"Keep the fields that should be the same for one person in both files, and run:\n\n  {command}"

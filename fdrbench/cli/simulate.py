@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from fdrbench.cli.options import MaxFdr, Out, Seed, key_values
-from fdrbench.cli.printing import check_outputs, deliver
+from fdrbench.cli.printing import check_outputs, deliver, quoted
 
 app = typer.Typer()
 
@@ -48,7 +48,7 @@ def simulate(
     import fdrbench
     from fdrbench.results.folder import save_folder
 
-    check_outputs(out, None)
+    check_outputs(out, None, "simulated files")
     named = {"size_a": size_a, "size_b": size_b, "overlap": overlap, "seed": seed}
     settings = {name: value for name, value in named.items() if value is not None} | key_values(option)
     files = fdrbench.simulate(preset, **settings)
@@ -56,4 +56,4 @@ def simulate(
     tables = {"a.csv": files.a, "b.csv": files.b, "truth.csv": files.truth}
     save_folder(out, "simulated files", {"preset": preset, "settings": settings, "fields": fields}, tables)
     typer.echo(f"Saved {len(files.a):,} and {len(files.b):,} records with {len(files.truth):,} true pairs. Try:")
-    typer.echo(f"fdrbench estimate {out / 'a.csv'} {out / 'b.csv'} --fields {fields} --truth id")
+    typer.echo(f"fdrbench estimate {quoted(out / 'a.csv', out / 'b.csv', '--fields', fields)} --truth id")

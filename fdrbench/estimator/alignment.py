@@ -3,22 +3,31 @@
 from collections.abc import Sequence
 
 import numpy as np
-import pandas as pd
 
-from fdrbench.arrays import Floats
-from fdrbench.stats.links import Links
+from fdrbench.arrays import Bools, Floats
+from fdrbench.stats.links import Links, Repeat
 
 
-def align(base: Links, runs: Sequence[Links]) -> tuple[list[Links], Floats]:
-    """The runs, rescored by rank among the pairs that each shares with `base`, and how often each of those is kept."""
-    index, kept, aligned = pd.Index(base.keys), np.zeros(len(base)), []
+def align(base: Links, runs: Sequence[Repeat]) -> tuple[list[Links], Floats]:
+    """Each run's other links, rescored by rank among those that it shares with `base`, and how often those are lost."""
+    lost, aligned = np.zeros(len(base)), []
     for run in runs:
-        position = index.get_indexer(run.keys)
-        shared = position[position >= 0]
-        kept[shared] += 1 / len(runs)
-        scores, targets = np.sort(run.score[position >= 0]), np.sort(base.score[shared])
-        aligned.append(Links(run.small, run.large, _by_rank(run.score, scores, targets)))
-    return aligned, kept
+        (kept, scores), others = run.shared(base), run.others
+        aligned.append(
+            Links(others.small, others.large, _by_rank(others.score, np.sort(scores), base.score[kept][::-1]))
+        )
+        lost[~kept] += ~_tied(base, ~kept, aligned[-1]) / len(runs)
+    return aligned, lost if runs else lost * np.nan
+
+
+def _tied(base: Links, dropped: Bools, new: Links) -> Bools:
+    """Which dropped links were their record's only one, and gave way to one of the same score: a tie, broken anew."""
+    tied = np.zeros(dropped.sum(), bool)
+    for old, rows in ((base.small, new.small), (base.large, new.large)):
+        score = np.full(max(old.max(initial=0), rows.max(initial=0)) + 1, np.nan)
+        score[rows] = new.score
+        tied |= (np.bincount(old)[old[dropped]] == 1) & (score[old[dropped]] == base.score[dropped])
+    return tied
 
 
 def _by_rank(values: Floats, scores: Floats, targets: Floats) -> Floats:

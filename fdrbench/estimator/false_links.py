@@ -14,7 +14,7 @@ from fdrbench.estimator.errors import CLUSTERING, OF_GROUPING, own_variance, sha
 from fdrbench.estimator.people import People, between_people, grouping_doubt
 from fdrbench.estimator.real_decoys import Posterior, calibrate
 from fdrbench.estimator.reference import Reference
-from fdrbench.stats.links import Links
+from fdrbench.stats.links import Links, Repeat
 from fdrbench.stats.noise import PARTS
 
 # Where the fields identify a person, they hold a date or an identifier, or this many names.
@@ -24,9 +24,14 @@ _NAMES = 2
 class Estimator:
     """What the real files say of the decoy-free links, best first. It does not change as repeats are added."""
 
-    def __init__(self, reference: Reference, base: Links, people: tuple[People, People]) -> None:
-        """`reference` is a model of the typical records of the small file's `people`, and the large file's."""
-        self.reference, self._base, self.people = reference, base, people
+    def __init__(
+        self, reference: Reference, every: Links, people: tuple[People, People], base: Links, of_link: Ints
+    ) -> None:
+        """`reference` is a model of the typical records of the small file's `people`, and the large file's.
+
+        `base` stands for `every` link, as `screen` says.
+        """
+        self.reference, self.people, self._every, self._base, self._of_link = reference, people, every, base, of_link
         small, large = people
         self._pairs, self._pair = pairs, pair = between_people(base, small, large)
         ratios, variants = np.zeros(len(base)), np.zeros(len(pairs))
@@ -48,15 +53,16 @@ class Estimator:
             {"date", "identifier"} & set(kinds) or kinds.count("name") >= _NAMES
         )
 
-    def false_links(self, runs: Sequence[Links], decoys: pd.DataFrame, scan: Floats, copying: float) -> FalseLinks:
+    def false_links(self, runs: Sequence[Repeat], decoys: pd.DataFrame, scan: Floats, copying: float) -> FalseLinks:
         """`decoys` are those of all the `runs` in turn, and `scan` slices the scores of the decoy-free run."""
         posterior, size, slices = self.posterior, len(self.people[1].records), max(len(scan), 1)
-        runs, kept = align(self._base, runs)
-        to_decoys = [run[run.large >= size] for run in runs]
+        others, lost = align(self._every, runs)
+        to_decoys = [run[run.large >= size] for run in others]
         repeat = np.repeat(np.arange(len(runs)), list(map(len, to_decoys)))
         fake = Links.join([self._base[:0], *to_decoys])
-        pair_slice, fake_slice = (
-            np.maximum(np.searchsorted(scan, links.score, side="right") - 1, 0) for links in (self._pairs, fake)
+        link_slice, pair_slice, fake_slice = (
+            np.maximum(np.searchsorted(scan, links.score, side="right") - 1, 0)
+            for links in (self._every, self._pairs, fake)
         )
 
         false, noise, which = posterior.false, np.zeros(len(self._pairs)), self._unexplained
@@ -73,23 +79,25 @@ class Estimator:
         error = shared_error(false, posterior, self._faint, copying, unchecked=which & (not runs))
         # One field cannot show its own errors: a wrong number that is someone else's looks like a right one.
         error = error if self._fields > 1 else np.ones(len(false))
-        links, people = self._tables(false, noise, error)
-        links["lost"] = 1 - kept if runs else np.nan
+        parts = self._parts(false, noise, error)
 
-        link_slice, false = pair_slice[self._pair], links["false_probability"].to_numpy()
+        false = parts["false_probability"].to_numpy()[self._of_link]
         band = unexplained.bands(np.bincount(link_slice, false, slices))
         in_band = np.bincount(band[link_slice], false, band.max() + 1) * len(runs)
         stands_for = ratio(in_band, np.bincount(band[fake_slice], minlength=len(in_band)))[band[fake_slice]]
         decoy_links = {"repeat": repeat, "row": fake.small, "score": fake.score, "false_links": stands_for}
-        return FalseLinks(links, people, pd.DataFrame(decoy_links))
+        first = np.ones(len(false), bool)
+        if any(each.repeated for each in self.people):
+            first = ~pd.Index(between_people(self._every, *self.people)[1]).duplicated()
+        return FalseLinks(parts, self._of_link, self._every.score, lost, first, pd.DataFrame(decoy_links))
 
     def _faint_decoy_links(self, person: Ints, decoy: Ints, decoys: pd.DataFrame) -> Bools:
         """Which links to decoys are faint, and the first between their person and their decoy."""
-        faint = self.reference.likeness(self.reference.compare(person, decoys.iloc[decoy])) < unexplained.LIKENESS
-        return faint & ~pd.Index(person << 32 | decoy).duplicated()
+        faint = self.reference.decoy_likeness(person, decoys, decoy) < unexplained.LIKENESS
+        return faint & ~pd.Index(person << 32 | decoy).duplicated() if self.people[0].repeated else faint
 
-    def _tables(self, false: Floats, noise: Floats, error: Floats) -> tuple[pd.DataFrame, pd.DataFrame]:
-        """The parts by link and by pair of people, from the latter's chances and errors."""
+    def _parts(self, false: Floats, noise: Floats, error: Floats) -> pd.DataFrame:
+        """Each link's parts, from the chances and errors of its pair of people. The last row is the screened ones'."""
         (small, large), base, posterior, pair = self.people, self._base, self.posterior, self._pair
         variance, namesakes = own_variance(false, posterior) + noise, NAMESAKES if self.identifying else 1.0
         doubt = grouping_doubt(base, self.people, self._own_likeness) * (1 - false[pair])
@@ -108,8 +116,8 @@ class Estimator:
             np.hypot(error[pair], OF_GROUPING * (doubt + misplaced)),
             namesakes * duplicate,
         )
-        links = {"score": base.score, **dict(zip(PARTS, parts, strict=True)), "duplicate": duplicate}
+        links = {**dict(zip(PARTS, parts, strict=True)), "duplicate": duplicate}
         links |= {"decoy_variance": noise[pair] * (2 * rank + 1), "reference": posterior.reference[pair] + doubt}
         links |= {"kin": np.maximum(false - posterior.reference, 0)[pair], "relative": posterior.relatives[pair]}
-        table = pd.DataFrame(links)
-        return table, table.loc[rank == 0, ["score", *PARTS]]
+        hopeless = {"false_probability": 1.0, "reference": 1.0}
+        return pd.DataFrame({name: np.append(part, hopeless.get(name, 0.0)) for name, part in links.items()})

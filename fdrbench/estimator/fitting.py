@@ -5,14 +5,15 @@ from fdrbench.estimator.grouping import group
 from fdrbench.estimator.kinds import cleaning, graded_fields
 from fdrbench.estimator.people import People, between_people
 from fdrbench.estimator.reference import Reference
+from fdrbench.estimator.screening import screen
 from fdrbench.inputs.files import Files
 from fdrbench.matching.comparer import Comparer
 from fdrbench.stats.links import Links
 
 
 def fit_estimator(files: Files, base: Links, comparer: Comparer | None = None) -> Estimator:
-    """`comparer` offers comparisons that were already made. A file that turns out to repeat people is grouped."""
-    files, base = files.known, base.best_first()
+    """`base` is best first, and `comparer` offers finished comparisons. A file that repeats people is grouped."""
+    files = files.known
     fields, clean = graded_fields(files, base), cleaning(files, base)
     small, large = map(People.of, (files.small, files.large), files.orient(*files.people))
     if comparer is None or small.repeated or (comparer.fields, comparer.clean) != (fields, clean):
@@ -31,5 +32,6 @@ def fit_estimator(files: Files, base: Links, comparer: Comparer | None = None) -
 
 
 def _fitted(comparer: Comparer, base: Links, people: tuple[People, People]) -> Estimator:
-    links = between_people(base, *people)[0]
-    return Estimator(Reference(comparer, people[1].typical, links), base, people)
+    links, of_link = screen(base, found := comparer.compare(people[1].typical), people)
+    reference = Reference(comparer, people[1].typical, found, between_people(links, *people)[0])
+    return Estimator(reference, base, people, links, of_link)

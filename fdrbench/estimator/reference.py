@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from fdrbench.arrays import Bools, Floats, Ints
+from fdrbench.arrays import PAIRS_PER_TASK, Bools, Floats, Ints
 from fdrbench.estimator.crossings import crossing_rate, uncrossed
 from fdrbench.estimator.crowding import crowding, expected_sharing, others_sharing
 from fdrbench.estimator.dependence import Dependence
@@ -47,9 +47,9 @@ class Evidence:
 class Reference:
     """The model, fitted by EM under the one-to-one constraint."""
 
-    def __init__(self, comparer: Comparer, large: pd.DataFrame, links: Links) -> None:
-        """`links` join the candidates for the fit, since they may hold matches that the search missed."""
-        self._comparer, self._large, found = comparer, large, comparer.compare(large)
+    def __init__(self, comparer: Comparer, large: pd.DataFrame, found: Comparison, links: Links) -> None:
+        """`links` join the candidates `found` for the fit, since they may hold matches that the search missed."""
+        self._comparer, self._large = comparer, large
         self._frequencies = frequencies = stranger_frequencies(found)
         self._dependence = Dependence(comparer, found, frequencies)
         self.profiles, self.personal = self._dependence.profiles, personal_fields(large, comparer.fields)
@@ -105,10 +105,15 @@ class Reference:
         """Each pair's likelihood ratio with independent fields, per record of the large file."""
         return self._ratios(pairs) / self._candidates.large.records
 
-    def compare(self, small: Ints, decoys: pd.DataFrame) -> Comparison:
-        """These records of the small file, each with its row of `decoys`."""
-        rows, found = self._comparer.rows_of(decoys), self._candidates
-        return self._comparer.of_pairs(replace(found, large=rows), found.small.of_record[small], rows.of_record)
+    def decoy_likeness(self, small: Ints, decoys: pd.DataFrame, decoy: Ints) -> Floats:
+        """`likeness`, of these records of the small file, each with its `decoy`."""
+        rows = self._comparer.rows_of(decoys)
+        found = replace(self._candidates, large=rows)
+        left, right = found.small.of_record[small], rows.of_record[decoy]
+        parts = (slice(start, start + PAIRS_PER_TASK) for start in range(0, len(left) + 1, PAIRS_PER_TASK))
+        return np.concatenate(
+            [self.likeness(self._comparer.of_pairs(found, left[part], right[part])) for part in parts]
+        )
 
     def _with_links(self, found: Comparison, links: Links) -> tuple[Comparison, Ints]:
         """The pairs `found` and then the links that are not among them, with each link's position."""

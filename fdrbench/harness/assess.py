@@ -1,7 +1,7 @@
 """From a trial to a result."""
 
 import platform
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from importlib.metadata import version
 from typing import Any
 
@@ -34,7 +34,7 @@ _MOST_DECOYS_PER_RECORD = 16
 
 def assess(trial: Trial, settings: Settings, truth: Truth | None = None, estimator: Estimator | None = None) -> Result:
     """Estimate the FDR from what a linker returned. `estimator` may be one that was fitted to the same links."""
-    trial, estimator = replace(trial, base=trial.base.best_first()), estimator or fit_estimator(trial.files, trial.base)
+    estimator = estimator or fit_estimator(trial.files, trial.base)
     files, base = trial.files, trial.base
     decoys = pd.concat([draw.records for draw in trial.draws] or [files.large[:0]], ignore_index=True)
     scan, copies = scan_thresholds(base.score), copying(files.large, decoys) if trial.draws else None
@@ -58,7 +58,8 @@ def assess(trial: Trial, settings: Settings, truth: Truth | None = None, estimat
     links = files.links_table(base, trial.scale)
     lowest_so_far = np.minimum.accumulate(scanned["fdr"].to_numpy())
     links["q_value"] = lowest_so_far[np.searchsorted(scan, base.score, side="right") - 1]
-    links = links.join(false.links[list(PARTS)])
+    for part in PARTS:
+        links[part] = false[part]
     repeats = repeats[repeats["threshold"].isin(shown)].reset_index(drop=True)
     result = Result(curve, scanned, links, repeats, false.decoy_links, _summary(trial, settings, diagnostics))
     diagnostics |= {"verdict": result.verdict.level, "checks": [asdict(check) for check in result.verdict.checks]}
@@ -87,7 +88,7 @@ def _tables(
     table["verdict"] = [judge(row, diagnostics).level for row in table.to_dict("records")]
     if truth is not None:
         table["bias"] = table["fdr"] - table["true_fdr"]
-        true, labelled = score_links(trial.base[false.people.index.to_numpy()], trial, truth, thresholds)
+        true, labelled = score_links(trial.base[false.first], trial, truth, thresholds)
         table["true_person_fdr"] = ratio(labelled - true, labelled)
 
     repeat, _, score, stands_for = (false.decoy_links[name].to_numpy() for name in false.decoy_links)

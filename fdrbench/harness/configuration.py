@@ -9,9 +9,9 @@ import pydantic
 
 from fdrbench.errors import InputError
 from fdrbench.fields import FieldsLike, parse_fields
-from fdrbench.harness.settings import Settings
 from fdrbench.matching.assignment import Assignment
 from fdrbench.plugins.registry import fields_of
+from fdrbench.protection import protect
 from fdrbench.results.folder import PathLike
 from fdrbench.validation import validated
 
@@ -41,6 +41,7 @@ def read_configuration(source: ConfigurationLike) -> Configuration:
     path = Path(source) / FILE_NAME if Path(source).is_dir() else Path(source)
     try:
         values = dict(json.loads(path.read_bytes()))
+        protect(path)
     except OSError:
         raise InputError(
             f"There is no configuration at {path}; `fdrbench tune` writes one when it meets its target."
@@ -64,13 +65,11 @@ def portable(value: Any) -> Any:
 def configured(
     source: ConfigurationLike | None, fields: FieldsLike | None, arguments: Mapping[str, Any]
 ) -> tuple[FieldsLike, dict[str, Any]]:
-    """The fields and the settings of a call, with the configuration in place of what was left at its default."""
+    """The fields and the settings of a call, with the configuration in place of what was not given."""
+    given = {name: value for name, value in arguments.items() if value is not None}
     if source is None:
-        return fields or fields_of(arguments["linker"], arguments["linker_options"]), dict(arguments)
+        return fields or fields_of(given.get("linker", "fs"), given.get("linker_options")), given
     config = read_configuration(source)
-    defaults = dict(Settings.model_construct())
-    # Comparing texts is safe for any value, even an array of thresholds.
-    given = {name: value for name, value in arguments.items() if repr(value) != repr(defaults[name])}
     tuned = {name: getattr(config, name) for name in ("linker", "linker_options", "one_to_one", "assignment")}
     # A threshold suits only the linkage that it was tuned for.
     clashes = [name for name, value in tuned.items() if portable(given.get(name, value)) != portable(value)]
@@ -78,4 +77,4 @@ def configured(
         clashes.append("fields")
     if clashes:
         raise InputError(f"The configuration sets {' and '.join(clashes)} otherwise; leave that out, or tune again.")
-    return config.fields, {**arguments, **tuned, "seed": config.seed, "thresholds": [config.threshold], **given}
+    return config.fields, {**tuned, "seed": config.seed, "thresholds": [config.threshold], **given}

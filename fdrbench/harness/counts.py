@@ -1,6 +1,6 @@
 """The columns of the curve that come from counting links: the published estimators, and the labels' scores."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -9,7 +9,7 @@ from fdrbench.arrays import Array, Floats, at_or_above, ratio
 from fdrbench.harness.trial import Trial
 from fdrbench.inputs.truth import Truth
 from fdrbench.stats import published
-from fdrbench.stats.links import Links
+from fdrbench.stats.links import Links, Repeat
 
 
 @dataclass(frozen=True)
@@ -25,9 +25,8 @@ def count_links(trial: Trial, thresholds: Floats, truth: Truth | None) -> Counts
     size = len(trial.files.large)
     # With no repeats, every figure that rests on them is undefined.
     share, shape = trial.decoys_per_run / size or np.nan, (len(trial.runs), len(thresholds))
-    everything = np.reshape([at_or_above(run.score, thresholds) for run in trial.runs], shape)
-    decoy = np.reshape([at_or_above(run.score[run.large >= size], thresholds) for run in trial.runs], shape)
-    real = everything - decoy
+    counted = np.reshape([_count(run, trial, truth, thresholds) for run in trial.runs], (shape[0], 4, shape[1]))
+    decoy, real, *scores = counted.transpose(1, 0, 2)
     pooled = decoy.sum(axis=0), real.sum(axis=0), share
     curve = {
         "fdr_ratio": published.fdr_ratio(*pooled),
@@ -44,9 +43,7 @@ def count_links(trial: Trial, thresholds: Floats, truth: Truth | None) -> Counts
     }
     if truth is not None:
         true, labelled = score_links(trial.base, trial, truth, thresholds)
-        scores = np.array([score_links(run[run.large < size], trial, truth, thresholds) for run in trial.runs])
-        scores = scores.reshape(shape[0], 2, shape[1])
-        repeats["true_fdr"] = 1 - ratio(scores[:, 0], scores[:, 1])
+        repeats["true_fdr"] = 1 - ratio(*scores)
         false = np.where(real > 0, repeats["true_fdr"] * real, 0)
         repeats["condition_3"] = published.condition_3(decoy, false, share, len(trial.files.small) * size)
         curve |= {
@@ -56,6 +53,18 @@ def count_links(trial: Trial, thresholds: Floats, truth: Truth | None) -> Counts
             "labelled_links": labelled.astype(np.int64),
         }
     return Counts(pd.DataFrame(curve), repeats)
+
+
+def _count(run: Repeat, trial: Trial, truth: Truth | None, thresholds: Floats) -> list[Floats]:
+    """A repeat's links to decoys and to real records and, given labels, `score_links` of the latter."""
+    (kept, scores), fake = run.shared(trial.base), run.others.large >= len(trial.files.large)
+    counts = [
+        at_or_above(part, thresholds) for part in (run.others.score[fake], np.append(scores, run.others.score[~fake]))
+    ]
+    if truth is None:
+        return counts * 2
+    real = Links.join([replace(trial.base[kept], score=scores), run.others[~fake]])
+    return [*counts, *score_links(real, trial, truth, thresholds)]
 
 
 def score_links(links: Links, trial: Trial, truth: Truth, thresholds: Floats) -> tuple[Floats, Floats]:

@@ -61,7 +61,7 @@ def evaluate(
     tables = needed_tables(a, b, parsed, truth, reading)
     files, labels = type_files(tables, parsed, truth, reading)
     found = _pairs(table, tables, reading, score, settings.thresholds or ())
-    return assess(Trial(files, found.scale, as_links(found, files, None, settings)), settings, labels)
+    return assess(Trial(files, found.scale, as_links(found, files, None, settings).best_first()), settings, labels)
 
 
 def _pairs(table: pd.DataFrame, tables: Tables, reading: Reading, score: str | None, cuts: Sequence[float]) -> Pairs:

@@ -25,13 +25,13 @@ from fdrbench.plugins.contracts import Sample
 from fdrbench.plugins.exchange import ROWS, check_names, numbered, read_pairs
 from fdrbench.plugins.outputs import Pairs, checked_pairs, checked_sample
 from fdrbench.plugins.registry import SynthesiserLike
-from fdrbench.results.folder import Content, PathLike, SavedFolder, check_destination, save_folder
+from fdrbench.results.folder import KEY, Content, PathLike, SavedFolder, check_destination, save_folder
 from fdrbench.results.result import Result
 from fdrbench.seeds import derive_seed
+from fdrbench.stats.links import Repeat
 from fdrbench.validation import validated
 
-_KEY = "a decoy key"
-_LINKER = "imported"
+_RUNS, _LINKER = "runs to link", "imported"
 
 
 def export_runs(
@@ -64,8 +64,8 @@ def export_runs(
     settings, folders = validated(Settings, arguments, "export_runs"), [Path(out).resolve(), Path(key).resolve()]
     if folders[0].is_relative_to(folders[1]) or folders[1].is_relative_to(folders[0]):
         raise InputError("The key must be kept apart from the exported files; choose two separate folders.")
-    for folder in folders:
-        check_destination(folder)
+    check_destination(folders[0], _RUNS)
+    check_destination(folders[1], KEY)
     files, _ = load_files(a, b, fields, reading=reading)
     check_names(files.fields)
     source = DecoySource(files, settings)
@@ -90,8 +90,8 @@ def export_runs(
         for name, draw in zip(list(starts)[1:], draws, strict=True)
         for part, table in _key_tables(draw).items()
     }
-    _save_privately(folders[1], _KEY, summary, secrets)
-    _save_privately(folders[0], "runs to link", {"runs": list(starts)}, tables)
+    _save_privately(folders[1], KEY, summary, secrets)
+    _save_privately(folders[0], _RUNS, {"runs": list(starts)}, tables)
     return list(starts)
 
 
@@ -110,7 +110,7 @@ def import_pairs(
 ) -> Result:
     """Estimate from the folder of `pairs` that came back. `a`, `b` and `reading` are as they were for the export."""
     saved = SavedFolder(key)
-    if saved.kind != _KEY:
+    if saved.kind != KEY:
         raise InputError(f"{key} holds {saved.kind}, not a decoy key; give the folder that the export's key went to.")
     chosen = {"one_to_one": one_to_one or None, "assignment": assignment, "thresholds": thresholds}
     settings = validated(Settings, saved.summary["settings"] | chosen, "import_pairs").assigning(one_to_one=False)
@@ -136,7 +136,9 @@ def import_pairs(
     if len({run.scale for run in returned if len(run.score)}) > 1:
         raise InputError("Some runs have probabilities and others weights; link every run in the same way.")
     base, *runs = (as_links(run, files, draw, settings) for run, draw in zip(returned, [None, *draws], strict=True))
-    return assess(Trial(files, returned[0].scale, base, tuple(draws), tuple(runs)), settings, labels)
+    base = base.best_first()
+    repeats = tuple(Repeat.of(run, base) for run in runs)
+    return assess(Trial(files, returned[0].scale, base, tuple(draws), repeats), settings, labels)
 
 
 def _digests(files: Files) -> list[Any]:

@@ -61,7 +61,8 @@ def rehearse(
     if rehearsals < 1 or len(files.small) < _LEAST_RECORDS:
         raise InputError(f"Ask for at least one rehearsal, on files of at least {_LEAST_RECORDS} records.")
     files = files.known
-    model = Reference(Comparer(files.small, files.fields), files.large, Links.none()).model
+    comparer = Comparer(files.small, files.fields)
+    model = Reference(comparer, files.large, comparer.compare(files.large), Links.none()).model
     rows = [
         estimate_files(*lookalike_files(files, model, generator(checked.seed, "rehearsal", n)), checked, False).headline
         for n in track(range(rehearsals), "Rehearsing", rehearsals, progress)

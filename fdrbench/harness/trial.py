@@ -8,11 +8,12 @@ from fdrbench.harness.decoys import DecoySource, Draw
 from fdrbench.harness.linking import Linking
 from fdrbench.harness.settings import Settings
 from fdrbench.inputs.files import Files
+from fdrbench.limits import refuse_past_limit
 from fdrbench.matching.comparer import Comparer
 from fdrbench.plugins.contracts import Values
 from fdrbench.plugins.outputs import Scale
 from fdrbench.progress import track
-from fdrbench.stats.links import Links
+from fdrbench.stats.links import Links, Repeat
 
 
 @dataclass(frozen=True)
@@ -21,15 +22,20 @@ class Trial:
 
     files: Files
     scale: Scale
+    #: The decoy-free links, best first.
     base: Links
     draws: tuple[Draw, ...] = ()
-    runs: tuple[Links, ...] = ()
+    runs: tuple[Repeat, ...] = ()
     #: What the linker says that it fitted in the decoy-free run.
     model: dict[str, Any] = field(default_factory=dict)
     #: The time that the decoy-free linkage took.
     seconds: float | None = None
     #: The form in which the linker saw the values.
     values: Values = "given"
+
+    def __post_init__(self) -> None:
+        remedy = "raise its lowest score, block on more fields, or ask for one-to-one links"
+        refuse_past_limit(len(self.base), "The linker returned", remedy)
 
     @property
     def decoys_per_run(self) -> int:
@@ -48,7 +54,7 @@ class Runner:
     def start(self) -> Trial:
         """Link the real files."""
         started = perf_counter()
-        base = self.linking.run()
+        base = self.linking.run().best_first()
         seconds = perf_counter() - started
         model, values = self.linking.linker.describe(), self.linking.values
         return Trial(self._files, self.linking.scale, base, model=model, seconds=seconds, values=values)
@@ -62,5 +68,7 @@ class Runner:
             from joblib import Parallel, delayed
 
             runs = Parallel(self._workers, return_as="generator")(map(delayed(self.linking.run), draws))
-        finished = track(runs, "Linking with decoys", len(draws), self._progress)
+        finished = track(
+            (Repeat.of(run, trial.base) for run in runs), "Linking with decoys", len(draws), self._progress
+        )
         return replace(trial, draws=(*trial.draws, *draws), runs=(*trial.runs, *finished))

@@ -48,7 +48,10 @@ def check_size(records: int) -> None:
 
 
 def from_arrow(table: pa.Table) -> pd.DataFrame:
-    return table.to_pandas(types_mapper=_DTYPES.get, ignore_metadata=True, date_as_object=False)
+    columns = [each.cast(each.type.value_type) if pa.types.is_dictionary(each.type) else each for each in table.columns]
+    return pa.table(columns, table.column_names).to_pandas(
+        types_mapper=_DTYPES.get, ignore_metadata=True, date_as_object=False
+    )
 
 
 def read_parquet(path: Path, wanted: Set[str]) -> pd.DataFrame:

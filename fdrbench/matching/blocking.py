@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from fdrbench.arrays import Array, Bools, Ints, ranges, row_keys
+from fdrbench.limits import refuse_past_limit
 from fdrbench.matching.grams import Grams
-from fdrbench.matching.limit import refuse_past_limit
 from fdrbench.matching.rows import Rows, member_pairs
 from fdrbench.matching.rules import Rule, Rules
 from fdrbench.matching.trigrams import trigram_join

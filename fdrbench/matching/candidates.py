@@ -141,7 +141,7 @@ def _best_neighbours(
             for n in range(count):
                 row = fresh[n]
                 level = unequal_level(kind, indexed_traits[row, k], trait, reach[k]) if kind else DIFFERENT
-                case = level != DIFFERENT
+                case = int(level != DIFFERENT)
                 if kind >= FINELY_GRADED:
                     worth[1] = min(_PER_GRADE * (LEVELS - level), gains[j, k])
                 left_out = (indexed[row, k] == 0) | (indexed[row, max(parent, 0)] == implying)

@@ -10,6 +10,7 @@ import pandas as pd
 
 from fdrbench.arrays import PAIRS_PER_TASK, Array, Floats, Ints, first_rows, in_chunks, in_threads, row_keys
 from fdrbench.fields import KINDS, Field
+from fdrbench.limits import refuse_past_limit
 from fdrbench.matching.blocking import Blocker
 from fdrbench.matching.candidates import NeighbourIndex
 from fdrbench.matching.levels import (
@@ -24,7 +25,6 @@ from fdrbench.matching.levels import (
     rough_levels,
     share_compatible,
 )
-from fdrbench.matching.limit import refuse_past_limit
 from fdrbench.matching.memory import Memory
 from fdrbench.matching.nesting import find_parents, leave_out_implied
 from fdrbench.matching.rows import Rows, member_pairs

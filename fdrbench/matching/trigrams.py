@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from fdrbench.arrays import Array, Ints, in_threads, kernel
+from fdrbench.limits import MOST_PAIRS, refuse_past_limit
 from fdrbench.matching.grams import Grams
 from fdrbench.matching.levels import bits_set
-from fdrbench.matching.limit import MOST_PAIRS, refuse_past_limit
 
 _TASKS = 64
 _LEAST_NAMES_PER_TASK = 2000

@@ -39,6 +39,7 @@ class Words:
         words = pd.Series(texts, dtype=object).str.split().explode()
         row, column = words.index.to_numpy(), (pd.util.hash_array(words.to_numpy(object)) % _COLUMNS).astype(np.int64)
         vectors = sparse.csr_array((np.ones(len(row), np.float32), (row, column)), (len(texts), _COLUMNS))
+        vectors.sum_duplicates()
         if self._vectors is None:
             self._holders, self._texts = np.bincount(vectors.indices, minlength=_COLUMNS).astype(np.int32), len(texts)
             self._vectors = sparse.csr_array((1, _COLUMNS), dtype=np.float32)

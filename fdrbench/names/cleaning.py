@@ -14,8 +14,7 @@ from fdrbench.inputs.reading import Reading
 from fdrbench.inputs.values import harmonise
 from fdrbench.matching.spanish import clean_spanish
 from fdrbench.matching.vocabulary import Vocabulary, has_full_name
-from fdrbench.names.saving import save_apart
-from fdrbench.results.folder import PathLike
+from fdrbench.results.folder import PathLike, save_folder
 
 _LABEL = "The file"
 _REASON = "unusable"
@@ -37,7 +36,7 @@ class Cleaned:
             {name: "string" for name, dtype in self.records.dtypes.items() if dtype.kind == "O"}
         )
         summary = {"records": len(table), "unusable": self.unusable}
-        return save_apart(path, "cleaned records", summary, {"records.csv": table})
+        return save_folder(path, "cleaned records", summary, {"records.csv": table})
 
     def __repr__(self) -> str:
         reasons = ", ".join(f"{count:,} {reason}" for reason, count in self.unusable.items())

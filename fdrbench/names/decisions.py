@@ -15,8 +15,7 @@ from fdrbench.inputs.columns import find_column
 from fdrbench.inputs.read import Source, read_table
 from fdrbench.inputs.reading import Reading
 from fdrbench.matching.levels import fold
-from fdrbench.names.saving import save_apart
-from fdrbench.results.folder import PathLike
+from fdrbench.results.folder import PathLike, save_folder
 from fdrbench.results.result import Result
 
 KEY, DECISION = "pair", "decision"
@@ -65,7 +64,7 @@ class Merged:
         """Write `links.csv`, `rejected.csv` and `undecided.csv` to a folder."""
         tables = {"links": self.links, "rejected": self.rejected, "undecided": self.undecided}
         counts = {name: len(table) for name, table in tables.items()}
-        return save_apart(path, "reviewed links", counts, {f"{name}.csv": table for name, table in tables.items()})
+        return save_folder(path, "reviewed links", counts, {f"{name}.csv": table for name, table in tables.items()})
 
     def __repr__(self) -> str:
         accepted = (self.links["decided_by"] == "review").sum()

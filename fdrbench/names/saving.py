@@ -5,24 +5,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from fdrbench.errors import InputError
 from fdrbench.report.charts import Chart
-from fdrbench.results.folder import SUMMARY, Content, PathLike, SavedFolder, check_destination, save_folder
+from fdrbench.results.folder import Content, PathLike, save_folder
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-
-def check_apart(path: PathLike) -> None:
-    """Refuse a folder that holds an estimate, which a save would replace, and which a review still needs."""
-    check_destination(path)
-    if (Path(path) / SUMMARY).exists() and SavedFolder(path).kind == "estimate":
-        raise InputError(f"{path} holds an estimate, which this would replace; choose a folder of its own.")
-
-
-def save_apart(path: PathLike, kind: str, summary: Mapping[str, Any], files: Mapping[str, Content]) -> Path:
-    check_apart(path)
-    return save_folder(path, kind, summary, files)
 
 
 class Charted(ABC):
@@ -40,4 +27,4 @@ class Charted(ABC):
     def _save(self, path: PathLike, kind: str, summary: Mapping[str, Any], files: Mapping[str, Content]) -> Path:
         from fdrbench.report.drawing import figure_files
 
-        return save_apart(path, kind, summary, {**files, **figure_files({"figure": self.plot()}, ["png", "pdf"])})
+        return save_folder(path, kind, summary, {**files, **figure_files({"figure": self.plot()}, ["png", "pdf"])})

@@ -18,6 +18,7 @@ from contextlib import suppress
 from typing import IO, Any
 
 import cloudpickle
+import psutil
 
 from fdrbench.errors import FdrbenchError, PluginError
 from fdrbench.garbage import collect_less
@@ -35,7 +36,7 @@ class Worker:
             [sys.executable, "-u", "-c", _START, *map(str, sys.path)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ | {"TMPDIR": folder},
+            env=os.environ | dict.fromkeys(("TMPDIR", "TEMP", "TMP"), folder),
             start_new_session=True,
         )
         self.stop = weakref.finalize(self, _stop, self._process, folder)
@@ -58,7 +59,7 @@ class Worker:
             _send(request, process.stdin)
             timer.start()
             answer, error = pickle.loads(pickle.load(process.stdout))
-        except (EOFError, BrokenPipeError, pickle.UnpicklingError):
+        except (EOFError, OSError, pickle.UnpicklingError):  # A broken pipe is EINVAL on Windows.
             self.stop()
             raise PluginError(
                 f"{self._label} ran past the time limit of {time_limit:g} s; raise the limit, or give it less to do."
@@ -94,7 +95,7 @@ def serve() -> None:
             else:
                 answer = getattr(plugin, request[0])(*request[1])
             _send((answer, None), outgoing)
-        except FdrbenchError as error:
+        except (FdrbenchError, MemoryError) as error:
             _send((None, error), outgoing)
         except (Exception, SystemExit) as error:  # noqa: BLE001
             # Not every exception can be pickled, so a plain one of the same name crosses instead.
@@ -116,15 +117,16 @@ def _send(message: object, pipe: IO[bytes]) -> None:
 
 
 def _kill(worker: int) -> None:
-    with suppress(OSError):
+    with suppress(OSError, psutil.Error):
         if sys.platform == "win32":
-            os.kill(worker, signal.SIGTERM)
+            for process in (*psutil.Process(worker).children(recursive=True), psutil.Process(worker)):
+                process.kill()
         else:
             os.killpg(worker, signal.SIGKILL)
 
 
 def _stop(process: subprocess.Popen[bytes], folder: str) -> None:
     # Leaving the `with` closes the pipes and waits for the process.
-    with suppress(BrokenPipeError), process:
+    with suppress(OSError), process:
         _kill(process.pid)
     shutil.rmtree(folder, ignore_errors=True)

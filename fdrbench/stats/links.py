@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
-from fdrbench.arrays import Array, Floats, Ints
+from fdrbench.arrays import Array, Bools, Floats, Ints
 
 
 @dataclass(frozen=True)
@@ -40,3 +41,34 @@ class Links:
     def keys(self) -> Ints:
         """One integer per pair."""
         return (self.small << 32) | self.large
+
+
+@dataclass(frozen=True)
+class Repeat:
+    """One linkage with decoys, held as its changes to the decoy-free links, since it shares most of them."""
+
+    #: One bit for each decoy-free link: whether this run has it too.
+    kept: Array
+    #: Their scores in this run, unless those are unchanged: `values`, or those at `codes` if there are few.
+    values: Floats | None
+    codes: Array | None
+    #: Its other links, to decoys and to real records.
+    others: Links
+
+    @classmethod
+    def of(cls, run: Links, base: Links) -> "Repeat":
+        position, score = pd.Index(base.keys).get_indexer(run.keys), np.full(len(base), np.nan)
+        score[position[position >= 0]] = run.score[position >= 0]
+        kept = ~np.isnan(score)
+        if np.array_equal(score[kept], base.score[kept]):
+            return cls(np.packbits(kept), None, None, run[position < 0])
+        codes, values = pd.factorize(score[kept])
+        if 2 * len(values) > len(codes):
+            return cls(np.packbits(kept), score[kept], None, run[position < 0])
+        return cls(np.packbits(kept), values, codes.astype(np.min_scalar_type(len(values))), run[position < 0])
+
+    def shared(self, base: Links) -> tuple[Bools, Floats]:
+        """Which of the decoy-free links it has, and its own scores for those."""
+        kept = np.unpackbits(self.kept, count=len(base)).view(bool)
+        values = base.score[kept] if self.values is None else self.values
+        return kept, values if self.codes is None else values[self.codes]

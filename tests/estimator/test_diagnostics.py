@@ -130,3 +130,11 @@ def test_a_rehearsal_scores_the_estimate_on_files_like_the_users(preset, power):
 def test_no_decoy_links_are_doubted():
     result = estimate(fdrbench.simulate("names", size_a=500, size_b=600, twins=0), linker=exact_join)
     assert "decoy links" in failed(result)
+
+
+def test_ties_that_a_linker_breaks_at_random_are_no_disturbance():
+    rng, files = np.random.default_rng(0), fdrbench.simulate("weak", size_a=1500, size_b=2000, power=0.1)
+    result = estimate(
+        files, linker=lambda a, b: exact_join(a, b).sample(frac=1, random_state=rng).drop_duplicates("a_row")
+    )
+    assert result.headline["disturbance"] == 0

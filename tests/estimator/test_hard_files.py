@@ -134,3 +134,25 @@ def test_one_group_of_everyone_is_the_curves_own_row(community):
     assert [whole[name] for name in ("fdr", "fdr_low", "fdr_high")] == pytest.approx(
         [community.row[name] for name in ("fdr", "fdr_low", "fdr_high")]
     )
+
+
+@pytest.fixture
+def whole_and_screened(people, monkeypatch):
+    def by_year(a, b):
+        pairs = exact_join(a[["birth_year"]], b[["birth_year"]])
+        return pairs.assign(probability=(a.to_numpy()[pairs["a_row"]] == b.to_numpy()[pairs["b_row"]]).mean(axis=1))
+
+    whole = fdrbench.estimate(people.a, people.b, people.fields, by_year, repeats=2).curve
+    monkeypatch.setattr("fdrbench.estimator.screening.MANY_LINKS", 0)
+    return whole, fdrbench.estimate(people.a, people.b, people.fields, by_year, repeats=2).curve
+
+
+def test_screening_out_hopeless_links_moves_the_estimate_by_little_of_its_interval(whole_and_screened):
+    whole, screened = whole_and_screened
+    assert ((screened["fdr"] - whole["fdr"]).abs() < (whole["fdr_high"] - whole["fdr_low"]) / 5).all()
+
+
+@pytest.mark.xfail(strict=True, reason="Screened links take no part in the model's fit, which moves it by 2.1%")
+def test_screening_out_hopeless_links_leaves_the_estimate(whole_and_screened):
+    whole, screened = whole_and_screened
+    assert screened["fdr"].tolist() == pytest.approx(whole["fdr"].tolist(), rel=0.02)

@@ -30,7 +30,7 @@ from fdrbench.matching.comparer import Comparer
 from fdrbench.matching.levels import fold
 from fdrbench.matching.rows import Rows
 from fdrbench.matching.spanish import clean_spanish
-from fdrbench.stats.links import Links
+from fdrbench.stats.links import Links, Repeat
 from fdrbench.stats.noise import PARTS, bounds, parts_from_interval
 
 
@@ -159,8 +159,12 @@ def test_links_choose_how_names_are_cleaned(left, right, clean):
 
 
 def test_a_decoy_cannot_imitate_the_only_holder_of_a_value():
-    pairs = compared(["ax", "bx"], ["ay", "ay", "by"], [(0, 0), (1, 2), (0, 2)])
+    pairs = compared(["ax", "bx"], ["ay", "az", "by"], [(0, 0), (1, 2), (0, 2)])
     assert unexplained.imitable(pairs).tolist() == [True, False, True]
+
+
+def test_decoys_cannot_speak_for_identical_records():
+    assert not unexplained.imitable(compared(["ax", "bx"], ["ay", "ay", "by"], [(0, 0)])).any()
 
 
 def test_bands_double_from_the_top():
@@ -176,8 +180,9 @@ def test_an_excess_is_taken_off_the_odds_of_its_band_alone():
 
 def test_scores_are_aligned_by_rank():
     base = Links(np.arange(3), np.arange(3), np.array([0.9, 0.6, 0.3]))
-    (run,), kept = align(base, [Links(np.array([0, 1, 2]), np.array([0, 1, 7]), np.array([0.8, 0.4, 0.4]))])
-    assert (run.score.tolist(), kept.tolist()) == ([0.9, 0.6, 0.6], [1, 1, 0])
+    run = Links(np.array([0, 1, 2, 5]), np.array([0, 1, 7, 8]), np.array([0.8, 0.4, 0.4, 0.8]))
+    (others,), lost = align(base, [Repeat.of(run, base)])
+    assert (others.score.tolist(), lost.tolist()) == ([0.6, 0.9], [0, 0, 1])
 
 
 def test_copies_count_beyond_the_files_own_twins():
@@ -189,8 +194,8 @@ def test_a_links_errors_grow_with_its_doubt_and_with_what_the_decoys_changed():
     posterior = real_decoys.Posterior(states, np.array([0.65]), none, none, 100, 100, (0, 0), 6, none, True)
     assert own_variance(posterior.false, posterior) == pytest.approx(0.25 * (1.5 + 6 / 2))
     no = np.array([False])
-    # The doubt gives 0.08 * 0.25 * 2, and the change 0.2 * 0.15.
-    assert shared_error(posterior.false, posterior, no, copying=0, unchecked=no) == pytest.approx(0.05)
+    # The doubt gives 0.08 * 0.25 * 2, the change 0.2 * 0.15, and the floor for relatives 0.01 / 2.
+    assert shared_error(posterior.false, posterior, no, copying=0, unchecked=no) == pytest.approx(np.hypot(0.05, 0.005))
 
 
 def test_a_shared_error_and_duplicates_widen_the_interval():

@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pandas as pd
@@ -109,6 +110,13 @@ def test_two_saves_at_once_do_not_mix(tmp_path):
         save(tmp_path, 2)
         path.write_text("version\n1\n")
 
-    with pytest.raises(InputError, match="Cannot save"):
-        save_folder(tmp_path, "estimate", {"version": 1}, {"one.csv": "version\n1\n", "two.csv": overtaken})
-    assert whole_version(tmp_path) == 2
+    files = {"one.csv": "version\n1\n", "two.csv": overtaken, "only1.txt": ""}
+    save_folder(tmp_path, "estimate", {"version": 1}, files)
+    assert whole_version(tmp_path) == 1
+
+
+def test_many_saves_at_once_all_succeed(tmp_path):
+    with ThreadPoolExecutor(6) as pool:
+        list(pool.map(lambda version: save(tmp_path / "out", version), range(24)))
+    version = whole_version(tmp_path / "out")
+    assert names(tmp_path / "out") == ["one.csv", f"only{version}.txt", "summary.json", "two.csv"]

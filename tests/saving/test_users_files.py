@@ -99,3 +99,16 @@ TEXT = st.text("=+-@' \t1a\",", min_size=1, max_size=4)
 def test_any_heading_and_text_survive_a_save(tmp_path, heading, cells):
     save_folder(tmp_path, "links", {}, {"t.csv": pd.DataFrame({f"{heading}x": [*cells, "text"]})})
     assert SavedFolder(tmp_path).table("t.csv").to_dict("list") == {f"{heading}x": [*cells, "text"]}
+
+
+def test_what_a_command_reads_from_a_folder_survives_its_output(command, tmp_path, people, result):
+    people.a.to_csv(tmp_path / "a.csv", index=False)
+    people.b.to_csv(tmp_path / "b.csv", index=False)
+    result.save("out")
+    assert "holds an estimate" in command("analyse", "out", "a.csv", "b.csv", "--out", "out").stderr
+    fdrbench.export_runs(people.a, people.b, people.fields, "runs", "key", repeats=1)
+    with pytest.raises(InputError, match="holds a decoy key"):
+        result.save("key")
+    save_folder("tuned", "tuning", {}, {"config.json": '{"fields": ["surname", "sex"], "threshold": 0.5}'})
+    assert command("link", "a.csv", "b.csv", "--config", "tuned", "--out", "tuned").returncode == 0
+    assert (tmp_path / "tuned/config.json").exists()

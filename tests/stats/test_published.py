@@ -8,7 +8,7 @@ from fdrbench.harness.decoys import Draw
 from fdrbench.harness.trial import Trial
 from fdrbench.inputs.files import Files
 from fdrbench.inputs.truth import Truth
-from fdrbench.stats.links import Links
+from fdrbench.stats.links import Links, Repeat
 
 
 def links(*triples):
@@ -24,7 +24,7 @@ def counts():
     runs = links(*real, (6, 10, 0.5)), links(*real[:5], (5, 10, 0.2), (7, 11, 0.2))
     draw = Draw(pd.DataFrame({"x": [0, 1]}), None, np.arange(12))
     truth = Truth(np.arange(8), np.arange(8), np.ones(8, bool), np.ones(10, bool))
-    trial = Trial(files, "probability", links(*real), (draw, draw), runs)
+    trial = Trial(files, "probability", links(*real), (draw, draw), tuple(Repeat.of(run, links(*real)) for run in runs))
     return count_links(trial, np.array([0.2, 0.5, 0.9, 0.95]), truth)
 
 

@@ -1,0 +1,33 @@
+"""Which of a linker's pairs the model need look at. That keeps its memory in step with the records, not the pairs."""
+
+import numpy as np
+import pandas as pd
+
+from fdrbench.arrays import Bools, Ints, first_rows
+from fdrbench.estimator.people import People
+from fdrbench.matching.comparer import Comparison
+from fdrbench.stats.links import Links
+
+#: Up to this many links, all are looked at. Beyond it, so are the best few of each record, whatever the model sees.
+MANY_LINKS, _BEST_FEW = 500_000, 3
+
+
+def screen(base: Links, found: Comparison, people: tuple[People, People]) -> tuple[Links, Ints]:
+    """Links that stand for all of `base`, which is best first, and each link's position among them.
+
+    Links between the same two rows of values are alike. Among very many links, one that is neither a candidate of the
+    model nor among the best of either record is false, and has the position -1.
+    """
+    small, large = people
+    keys = found.small.of_record[small.of_record][base.small] << 32 | found.large.of_record[large.of_record][base.large]
+    looked_at = np.ones(len(base), bool)
+    if len(base) > MANY_LINKS:
+        candidates = pd.Index(found.small_row.astype(np.int64) << 32 | found.large_row)
+        looked_at = (candidates.get_indexer(keys) >= 0) | _best_few(base.small) | _best_few(base.large)
+    links, of_link = np.flatnonzero(looked_at), np.full(len(base), -1, np.int32)
+    of_link[links], distinct = pd.factorize(links if small.repeated or large.repeated else keys[links])
+    return base[links[first_rows(of_link[links], len(distinct))]], of_link
+
+
+def _best_few(records: Ints) -> Bools:
+    return (pd.Series(records).groupby(records, sort=False).cumcount() < _BEST_FEW).to_numpy()
