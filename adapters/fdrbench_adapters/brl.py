@@ -5,8 +5,8 @@ from typing import ClassVar
 import pandas as pd
 import pydantic
 
-from fdrbench.errors import InputError
-from fdrbench.limits import pair_limit, refuse_pairs
+from fdrbench.core.errors import InputError
+from fdrbench.core.limits import pair_limit, refuse_pairs
 from fdrbench.plugins.r import ROptions
 from fdrbench_adapters.r import RPackageLinker
 

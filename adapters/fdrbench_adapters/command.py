@@ -14,7 +14,7 @@ import pyarrow as pa
 import pyarrow.csv
 import pydantic
 
-from fdrbench.errors import InputError, PluginError
+from fdrbench.core.errors import InputError, PluginError
 from fdrbench.plugins.contracts import Linker, Options
 from fdrbench.plugins.exchange import ROWS, check_names, numbered, read_pairs
 

@@ -4,15 +4,15 @@ import numpy as np
 import pandas as pd
 import pydantic
 
-from fdrbench.errors import InputError
-from fdrbench.limits import BYTES_PER_LINK, pair_limit, refuse_pairs
+from fdrbench.core.errors import InputError
+from fdrbench.core.limits import BYTES_PER_LINK, pair_limit, refuse_pairs
 from fdrbench.plugins.contracts import Linker, Options
-from fdrbench.plugins.rules import Rule, Rules, check_rules, partners, rule_keys
+from fdrbench.plugins.rules import Terms, WrittenRules, check_rules, partners, rule_keys
 
 
 class ExactOptions(Options):
     #: Rules such as "surname+born", the most trusted first. By default, one rule of every field.
-    rules: Rules = ()
+    rules: WrittenRules = ()
     #: One weight per rule. By default they count down to 1.
     scores: tuple[pydantic.FiniteFloat, ...] = ()
     #: Link two records only if no other record agrees with them, and no better rule has linked either.
@@ -51,5 +51,5 @@ class Exact(Linker[ExactOptions]):
         return pd.concat(found).drop_duplicates(["a_row", "b_row"], ignore_index=True)
 
     @property
-    def _rules(self) -> tuple[Rule, ...]:
+    def _rules(self) -> tuple[Terms, ...]:
         return self.options.rules or (tuple(field.name for field in self.fields),)

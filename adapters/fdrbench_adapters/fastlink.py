@@ -5,7 +5,7 @@ from typing import ClassVar, Literal
 import pandas as pd
 import pydantic
 
-from fdrbench.limits import pair_limit, refuse_pairs
+from fdrbench.core.limits import pair_limit, refuse_pairs
 from fdrbench.plugins.r import ROptions
 from fdrbench_adapters.r import RPackageLinker
 

@@ -4,7 +4,7 @@ from typing import ClassVar
 
 import pydantic
 
-from fdrbench.errors import InputError
+from fdrbench.core.errors import InputError
 from fdrbench.plugins.r import ROptions
 from fdrbench_adapters.r import RPackageLinker
 

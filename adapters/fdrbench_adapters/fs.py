@@ -6,15 +6,15 @@ import numpy as np
 import pandas as pd
 import pydantic
 
-from fdrbench.arrays import Floats, filled
-from fdrbench.errors import InputError
-from fdrbench.matching.comparer import Comparer, Comparison
-from fdrbench.matching.mexico import BlockedModel, MexicanComparer, fit_blocked
+from fdrbench.core.arrays import Floats, filled
+from fdrbench.core.errors import InputError
+from fdrbench.matching.comparer import Agreements, Comparer
 from fdrbench.matching.model import Model, fit_model, likelihood_ratios, value_frequencies
 from fdrbench.matching.rules import parse_rules
-from fdrbench.matching.spanish import CLEANERS, Language
+from fdrbench.names.method import BlockedModel, MexicanComparer, fit_blocked
+from fdrbench.names.spanish import CLEANERS, Language
 from fdrbench.plugins.contracts import Linker, Options
-from fdrbench.plugins.rules import Rules
+from fdrbench.plugins.rules import WrittenRules
 
 _MEXICO = {"blocking": "trigram", "language": "es", "term_frequencies": False}
 
@@ -23,7 +23,7 @@ class FellegiSunterOptions(Options):
     #: "mexico" is the method of Quezada-Sánchez and others (2022). It sets the next three options too.
     preset: Literal["mexico"] | None = None
     #: Rules such as "surname+sex", "soundex:surname" or "trigram:0.825". A pair that passes any is compared.
-    blocking: Rules = ()
+    blocking: WrittenRules = ()
     #: "es" cleans names by the rules for Spanish. Otherwise only letter case and accents are ignored.
     language: Language = "any"
     term_frequencies: bool = True
@@ -73,21 +73,21 @@ class FellegiSunter(Linker[FellegiSunterOptions]):
         # Sums taken in another order differ in their last digits, which would otherwise break ties.
         return pd.DataFrame({"a_row": a_row, "b_row": b_row, scale: score[pair].round(12)})
 
-    def reuse(self, comparer: Comparer) -> None:
-        if not self.options.preset and self.options.language == "any":
-            self._comparer = comparer
+    def comparisons(self) -> Comparer | None:
+        return None if self.options.preset else self._comparer
 
     def describe(self) -> dict[str, Any]:
         return self._description
 
     def _comparer_of(self, small: pd.DataFrame) -> Comparer:
         """The comparer in hand if it is for this file, and otherwise a new one, which is kept."""
-        if self._comparer is None or self._comparer.fields != self.fields or not self._comparer.small.equals(small):
+        clean = CLEANERS[self.options.language]
+        if self._comparer is None or not self._comparer.serves(small, self.fields, clean):
             comparer = MexicanComparer if self.options.preset else Comparer
-            self._comparer = comparer(small.copy(), self.fields, CLEANERS[self.options.language])
+            self._comparer = comparer(small.copy(), self.fields, clean)
         return self._comparer
 
-    def _fit(self, comparison: Comparison, frequencies: Floats | None) -> tuple[Model, Floats]:
+    def _fit(self, comparison: Agreements, frequencies: Floats | None) -> tuple[Model, Floats]:
         """The fitted model, and each candidate's probability."""
         model = fit_blocked(comparison) if self.options.preset else fit_model(comparison)
         ratios = likelihood_ratios(comparison, model, frequencies)

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 import pydantic
 
-from fdrbench.errors import InputError
+from fdrbench.core.errors import InputError
 from fdrbench.plugins.contracts import Linker
 from fdrbench.plugins.r import ROptions, ROptionsT, RPlugin, numbers_from_r
 

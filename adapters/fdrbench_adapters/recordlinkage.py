@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 import pydantic
 
-from fdrbench.errors import InputError
-from fdrbench.limits import pair_limit, refuse_pairs
+from fdrbench.core.errors import InputError
+from fdrbench.core.limits import pair_limit, refuse_pairs
 from fdrbench.plugins.contracts import Linker, Options
 from fdrbench.plugins.importing import Imported
 from fdrbench.plugins.randomness import global_seed
-from fdrbench.plugins.rules import Rules, automatic_rules, check_rules, partners, rule_keys
+from fdrbench.plugins.rules import WrittenRules, automatic_rules, check_rules, partners, rule_keys
 
 _BYTES_PER_PAIR = 320
 _CANDIDATES_PER_RECORD = 60
@@ -25,7 +25,7 @@ class RecordLinkageOptions(Options):
     comparer: Imported = None
     classifier: Imported = None
     #: Rules such as "surname+sex", each one a pass with its own fit. By default they are chosen from the data.
-    blocking: Rules = ()
+    blocking: WrittenRules = ()
     min_probability: float = pydantic.Field(0.01, gt=0, le=1)
     max_pairs: pydantic.PositiveInt | None = None
 

@@ -8,13 +8,13 @@ import pandas as pd
 import pyarrow as pa
 import pydantic
 
-from fdrbench.errors import InputError, PluginError
-from fdrbench.limits import pair_limit, refuse_pairs
+from fdrbench.core.errors import InputError, PluginError
+from fdrbench.core.limits import pair_limit, refuse_pairs
+from fdrbench.core.links import Scale
 from fdrbench.plugins.contracts import Linker, Options
 from fdrbench.plugins.importing import Imported
 from fdrbench.plugins.needs import missing_packages
-from fdrbench.plugins.outputs import Scale
-from fdrbench.plugins.rules import Rules, check_rules
+from fdrbench.plugins.rules import WrittenRules, check_rules
 from fdrbench_adapters.splink_backends import blocked_pairs, duckdb_backend, spark_backend
 from fdrbench_adapters.splink_columns import check_columns, text_columns, used_columns
 from fdrbench_adapters.splink_settings import PRIOR, derived_settings, is_trained, likely_prior, train, users_settings
@@ -32,7 +32,7 @@ class SplinkOptions(Options):
     #: A function that takes the splink Linker and trains it, or its name as module:function.
     train: Imported = None
     #: Rules such as "surname+sex" for the derived settings. By default they are chosen from the data.
-    blocking: Rules = ()
+    blocking: WrittenRules = ()
     term_frequencies: bool = True
     backend: Literal["duckdb", "spark"] = "duckdb"
     min_probability: float = pydantic.Field(0.01, gt=0, lt=1)

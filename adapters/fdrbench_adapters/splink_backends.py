@@ -13,7 +13,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from fdrbench.arrays import sample_rows
+from fdrbench.core.arrays import sample_rows
 
 MakeLinker = Callable[[dict[str, pa.Table], dict[str, Any]], Any]
 _RECORDS_TO_COUNT = 5000

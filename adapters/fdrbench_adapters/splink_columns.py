@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from fdrbench.errors import InputError
+from fdrbench.core.errors import InputError
 
 if TYPE_CHECKING:
     from sqlglot import Expression

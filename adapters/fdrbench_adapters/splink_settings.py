@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from fdrbench.errors import InputError
-from fdrbench.fields import Field
+from fdrbench.core.errors import InputError
+from fdrbench.core.fields import Field
 from fdrbench.inputs.texts import holds_lists
-from fdrbench.plugins.rules import Rule, automatic_rules, partners, rule_keys
+from fdrbench.plugins.rules import Terms, automatic_rules, partners, rule_keys
 from fdrbench_adapters.splink_backends import is_splink_4
 
 _CANDIDATES_PER_RECORD = 60
@@ -27,7 +27,7 @@ def derived_settings(
     b: pd.DataFrame,
     fields: Sequence[Field],
     columns: Mapping[str, str],
-    blocking: Sequence[Rule],
+    blocking: Sequence[Terms],
     term_frequencies: bool,
     dialect: str,
 ) -> dict[str, Any]:

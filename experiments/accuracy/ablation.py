@@ -13,8 +13,7 @@ from joblib import Memory, Parallel, delayed
 
 from accuracy.linkers import LINKERS, WRAPPED
 from accuracy.scoring import DATA, PROBABILITIES, link, settings_of
-from fdrbench.estimator.fitting import fit_estimator
-from fdrbench.harness.assess import assess
+from fdrbench.harness.assess import assess, fitted
 from fdrbench.inputs.load import load_files
 from fdrbench.matching.comparer import Comparer
 
@@ -58,7 +57,7 @@ def rows_of(name, link):
                 stack.enter_context(patch(f"fdrbench.estimator.{target}", value))
             for linker in SCORED[: None if variant in PARTS else -1]:
                 if (trial := trials.get(linker)) and len(trial.base):
-                    estimator = fit_estimator(trial.files, trial.base, comparer)
+                    estimator = fitted(trial, comparer)
                     curve = assess(trial, settings_of(linker, "cart", thresholds=PROBABILITIES), truth, estimator).curve
                     curve = curve.assign(variant=variant, linker=linker, false=curve["true_fdr"] * curve["links"])
                     tables.append(curve[curve["false"].round() >= 50].drop_duplicates("links"))

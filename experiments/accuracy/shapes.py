@@ -9,9 +9,9 @@ import real_data
 
 import fdrbench
 from accuracy.datasets import DataSet
-from fdrbench.fields import parse_fields
-from fdrbench.simulation.scenario import Scenario
-from fdrbench.simulation.shapes import Roles, reshaped
+from fdrbench.core.fields import parse_fields
+from fdrbench.datasets.scenario import Scenario
+from fdrbench.datasets.shapes import Roles, reshaped
 
 SEEDS, _SIZE = range(10), 5000
 _USUAL = ["fs", "fs many-to-many", "stepwise"]

@@ -12,7 +12,7 @@ import pandas as pd
 
 import fdrbench
 from fdrbench.inputs.load import load_files
-from fdrbench.results.page import estimate_page
+from fdrbench.report.estimate_page import estimate_page
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 from timing import measure

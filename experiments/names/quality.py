@@ -14,7 +14,7 @@ from timing import measure
 import fdrbench
 from fdrbench.inputs.load import load_files
 from fdrbench.names import clean
-from fdrbench.names.labels import accuracy_curve
+from fdrbench.review.labels import accuracy_curve
 from names.registries import registries
 from names.scale import PAPER_CUTOFF
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from timing import measure_command
 
 import fdrbench
-from fdrbench.simulation.mexico import FIELDS
+from fdrbench.datasets.mexico import FIELDS
 from names.registries import DEATHS, DISCHARGES
 
 LINKERS = {"preset": ["--linker-option", "preset=mexico"], "default": []}

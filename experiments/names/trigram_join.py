@@ -12,14 +12,14 @@ import pandas as pd
 from scipy.sparse import csr_array
 from timing import measure
 
-from fdrbench.arrays import in_threads
+from fdrbench.core.arrays import in_threads
 from fdrbench.inputs.load import load_files
 from fdrbench.matching.comparer import Comparer
 from fdrbench.matching.grams import Grams
 from fdrbench.matching.rules import TRIGRAM_CUTOFF
-from fdrbench.matching.spanish import clean_spanish
 from fdrbench.matching.trigrams import trigram_join
 from fdrbench.matching.vocabulary import full_names
+from fdrbench.names.spanish import clean_spanish
 from names.registries import registries
 
 SLICES = 20

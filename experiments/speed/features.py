@@ -7,7 +7,7 @@ import pandas as pd
 from timing import measure, measure_command
 
 import fdrbench
-from fdrbench.harness.assess import assess, fit_estimator
+from fdrbench.harness.assess import assess, fitted
 from fdrbench.harness.decoys import DecoySource
 from fdrbench.harness.settings import Settings
 from fdrbench.harness.trial import Runner
@@ -72,7 +72,11 @@ def functions(folder, fields):
     yield "eleven linkages, with decoys", (trial := measure(lambda: runner.extend(runner.start(), 10)))
     yield (
         "estimator and diagnostics",
-        (result := measure(lambda: assess(trial.value, Settings(), None, fit_estimator(trial.value, runner.comparer)))),
+        (
+            result := measure(
+                lambda: assess(trial.value, Settings(), None, fitted(trial.value, runner.linking.linker.comparisons()))
+            )
+        ),
     )
     yield "save, with the report", measure(result.value.save, folder / "saved")
     yield "analyse and regress", measure(lambda: fdrbench.analyse(result.value, *paths).regress("y ~ x"))

@@ -11,8 +11,8 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 import fdrbench
-from fdrbench.guard.check import check
-from fdrbench.simulation.demo import demo_files
+from fdrbench.datasets.demo import demo_files
+from fdrbench.studies.checking import check
 
 SEEDS = range(20)
 

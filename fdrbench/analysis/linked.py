@@ -9,16 +9,16 @@ import pandas as pd
 
 from fdrbench.analysis.records import Records, read_records, side_by_side
 from fdrbench.analysis.subgroups import banded, fdr_by_group
-from fdrbench.errors import InputError
-from fdrbench.fields import FieldsLike
+from fdrbench.core.balance import standardised_differences
+from fdrbench.core.errors import InputError
+from fdrbench.core.fields import FieldsLike
+from fdrbench.core.glossary import documented
 from fdrbench.inputs.columns import column_key, find_column
 from fdrbench.inputs.read import Source
 from fdrbench.inputs.reading import Reading
-from fdrbench.results import sentences
+from fdrbench.report import sentences
 from fdrbench.results.folder import PathLike
-from fdrbench.results.result import Result
-from fdrbench.results.saved import as_result
-from fdrbench.stats.balance import standardised_differences
+from fdrbench.results.result import Result, as_result
 
 if TYPE_CHECKING:
     from fdrbench.analysis.regression import Regression
@@ -26,10 +26,27 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Linked:
-    """The links at one threshold, ready for analysis. `docs/analysis.md` describes each table."""
+    """The links at one threshold, ready for analysis. `analyse` makes it.
+
+    Attributes
+    ----------
+    result : Result
+        The estimate.
+    row : Series
+        The row of the result's curve that describes these links.
+    records : object
+        Every column of both files, as `a` and `b`.
+
+    Examples
+    --------
+    >>> import fdrbench
+    >>> files = fdrbench.simulate("nltcs", size_a=300, size_b=400)
+    >>> result = fdrbench.estimate(files.a, files.b, files.fields)
+    >>> "state_b" in fdrbench.analyse(result, files.a, files.b).table()
+    True
+    """
 
     result: Result
-    #: The row of the result's curve that describes these links.
     row: pd.Series
     records: Records
 
@@ -88,9 +105,10 @@ class Linked:
 
     @property
     def _links(self) -> pd.DataFrame:
-        return self.result.links.iloc[: int(self.row["links"])]
+        return self.result.links_of(self.row)
 
 
+@documented
 def analyse(
     result: Result | PathLike,
     a: Source,
@@ -102,8 +120,27 @@ def analyse(
 ) -> Linked:
     """Join a result's links to the files that it was made from, which may since have gained columns.
 
-    The links are those of the result's headline, or the most that meet `max_fdr`. `fields` is needed only where
-    a linking field has another name in B.
+    The links are those of the result's headline, or the most that meet `max_fdr`.
+
+    Parameters
+    ----------
+    result : Result or path
+        An estimate, or its folder.
+    fields : list of str, optional
+        The linking fields, if the result does not record their names in B.
+
+    Returns
+    -------
+    Linked
+        With `table`, `balance`, `fdr_by` and `regress`.
+
+    Examples
+    --------
+    >>> import fdrbench
+    >>> files = fdrbench.simulate("nltcs", size_a=300, size_b=400)
+    >>> result = fdrbench.estimate(files.a, files.b, files.fields)
+    >>> fdrbench.analyse(result, files.a, files.b).fdr_by("sex")["group"].tolist()[:2]
+    [1, 2]
     """
     result = as_result(result)
     row = result.headline if max_fdr is None else result.choose(max_fdr)

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from fdrbench.arrays import Ints
-from fdrbench.errors import InputError
-from fdrbench.fields import FieldsLike, parse_fields
-from fdrbench.inputs.files import Files
+from fdrbench.core.arrays import Ints
+from fdrbench.core.errors import InputError
+from fdrbench.core.fields import FieldsLike, parse_fields
+from fdrbench.core.files import Files
 from fdrbench.inputs.load import type_files
 from fdrbench.inputs.read import Source, read_tables
 from fdrbench.inputs.reading import Reading
@@ -41,7 +41,7 @@ def read_records(result: Result, a: Source, b: Source, fields: FieldsLike | None
     tables = read_tables(a, b, reading)
     files, _ = type_files(
         tables,
-        parse_fields(fields or result.summary.get("fields_as_written") or result.summary["settings"]["fields"]),
+        parse_fields(fields or result.fields),
         None,
         reading,
     )

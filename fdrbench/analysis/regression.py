@@ -1,22 +1,23 @@
 """Regressions on linked data, as they stand and corrected for false links, at each threshold."""
 
 import re
-import warnings
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
-import statsmodels.api as sm
+import patsy
 
-from fdrbench.analysis.equations import Pairs, corrected
+from fdrbench.analysis.equations import Observations, corrected, naive
 from fdrbench.analysis.records import Records, side_by_side
 from fdrbench.analysis.strangers import look_alikes
-from fdrbench.arrays import Floats
-from fdrbench.errors import InputError
-from fdrbench.report.charts import Axis, Chart, Series
+from fdrbench.core.arrays import Floats
+from fdrbench.core.errors import InputError
+from fdrbench.core.seeds import generator
+from fdrbench.report.charts import Chart
+from fdrbench.report.step_charts import coefficient_chart
+from fdrbench.results.output import Contents, Output
 from fdrbench.results.result import Result
-from fdrbench.seeds import generator
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -28,12 +29,33 @@ _MOST_CATEGORIES = 200
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Regression:
-    """Coefficients with 95% intervals. `naive` takes every link as true, and `corrected` does not."""
+class Regression(Output):
+    """Coefficients with 95% intervals. `naive` takes every link as true, and `corrected` does not.
 
-    #: One row per threshold and term.
+    Attributes
+    ----------
+    curve : DataFrame
+        One row per threshold and term.
+    threshold : float
+        The threshold of the analysis.
+
+    Notes
+    -----
+    Each link's term in the estimating equations is reduced by its chance q of being false times the term of a false
+    pair (Chambers' correction), and weighted by 1 - q (as in Lahiri and Larsen's estimator).
+
+    Examples
+    --------
+    >>> import fdrbench
+    >>> files = fdrbench.simulate("nltcs", size_a=300, size_b=400)
+    >>> result = fdrbench.estimate(files.a, files.b, files.fields)
+    >>> list(fdrbench.analyse(result, files.a, files.b).regress("state_b ~ state_a").coefficients.index)
+    ['Intercept', 'state_a']
+    """
+
+    kind = "a regression"
+
     curve: pd.DataFrame
-    #: The threshold of the analysis.
     threshold: float
 
     @property
@@ -41,30 +63,26 @@ class Regression:
         """Each term's figures at the threshold of the analysis."""
         return self.curve[self.curve["threshold"] == self.threshold].set_index("term")[_FIGURES]
 
-    def plot(self, *terms: str) -> "Figure":
-        """Coefficient against estimated FDR, for the given terms or the first three after the intercept."""
-        from fdrbench.report.drawing import draw
+    def charts(self) -> dict[str, Chart]:
+        return {term: coefficient_chart(self.curve, term) for term in self.coefficients.index}
 
-        known = list(self.coefficients.index)
-        if unknown := [term for term in terms if term not in known]:
-            raise InputError(f"The model has no term {unknown[0]!r}; choose from {', '.join(known)}.")
-        return draw(*map(self._chart, terms or [term for term in known if term != "Intercept"][:3] or known))
+    def plot(self, *terms: str) -> "Figure":
+        """Coefficient against estimated FDR, for these `terms` or the first three after the intercept."""
+        charts = self.charts()
+        if unknown := [term for term in terms if term not in charts]:
+            raise InputError(f"The model has no term {unknown[0]!r}; choose from {', '.join(charts)}.")
+        return self._draw(
+            *(charts[term] for term in terms or [term for term in charts if term != "Intercept"][:3] or charts)
+        )
+
+    def _contents(self) -> Contents:
+        return {"threshold": self.threshold}, {"regression.csv": self.curve, **self._figure_files()}
 
     def __repr__(self) -> str:
         return self.coefficients.to_string(float_format="{:.4g}".format)
 
     def _repr_html_(self) -> str:
         return self.coefficients.to_html(float_format="{:.4g}".format)
-
-    def _chart(self, term: str) -> Chart:
-        rows = self.curve[self.curve["term"] == term].sort_values("fdr")
-        # An unbounded interval cannot be drawn, and its estimate would look exact without it.
-        bounded = rows[np.isfinite(rows["corrected_high"] - rows["corrected_low"])]
-        series = [
-            Series(label, part["fdr"], part[fit], part[f"{fit}_low"], part[f"{fit}_high"])
-            for label, fit, part in (("corrected", "corrected", bounded), ("taking every link as true", "naive", rows))
-        ]
-        return Chart(term, Axis("Estimated FDR", percent=True), Axis("Coefficient", zero=False), series)
 
 
 def regress(result: Result, records: Records, rows: pd.DataFrame, formula: str, family: str) -> pd.DataFrame:
@@ -85,7 +103,7 @@ def regress(result: Result, records: Records, rows: pd.DataFrame, formula: str, 
         figures = np.full((len(_FIGURES), len(terms)), np.nan)
         if len(links.outcome) > present.sum() > 0 and np.linalg.matrix_rank(links.design) == present.sum():
             fdr = row["fdr"], row["fdr_low"], row["fdr_high"]
-            figures[:, present] = [*_naive(links, logistic), *corrected(kept, false[:size], fdr, logistic)]
+            figures[:, present] = [*naive(links, logistic), *corrected(kept, false[:size], fdr, logistic)]
         place = {name: row[name] for name in ("threshold", "links", "fdr", "verdict")}
         columns = place | {"complete": len(links.outcome), "term": terms} | dict(zip(_FIGURES, figures, strict=True))
         tables.append(pd.DataFrame(columns))
@@ -95,7 +113,7 @@ def regress(result: Result, records: Records, rows: pd.DataFrame, formula: str, 
     return curve
 
 
-def _pairs(result: Result, records: Records, formula: str, size: int, logistic: bool) -> tuple[Pairs, list[str]]:
+def _pairs(result: Result, records: Records, formula: str, size: int, logistic: bool) -> tuple[Observations, list[str]]:
     """The first `size` links and their stand-ins, where complete, and the names of the model's terms."""
     files = {side: _model_columns(records.suffixed(side), formula) for side in "ab"}
     left = formula.partition("~")[0]
@@ -114,11 +132,11 @@ def _pairs(result: Result, records: Records, formula: str, size: int, logistic: 
         np.append(own, strangers.T) if name == side else np.tile(own, 1 + strangers.shape[1])
         for name, own in rows.items()
     )
-    model = _model(formula, side_by_side(files["a"], files["b"], a_row, b_row))
-    complete = np.asarray(model.data.row_labels)
+    observed, design = _model(formula, side_by_side(files["a"], files["b"], a_row, b_row))
+    complete = design.index.to_numpy()
     link, stand_in = complete % size, complete >= size
-    pairs = Pairs(model.exog, model.endog, link, stand_in, a_row[complete], b_row[complete])
-    return pairs[np.isin(link, link[~stand_in])], list(model.exog_names)
+    pairs = Observations(design.to_numpy(), observed.to_numpy(), link, stand_in, a_row[complete], b_row[complete])
+    return pairs[np.isin(link, link[~stand_in])], list(design)
 
 
 def _model_columns(file: pd.DataFrame, formula: str) -> pd.DataFrame:
@@ -143,32 +161,26 @@ def _model_columns(file: pd.DataFrame, formula: str) -> pd.DataFrame:
 
 def _outcome(left: str, file: pd.DataFrame, logistic: bool) -> Floats:
     """The outcome of every record of its file, linked or not."""
-    model = _model(f"{left} ~ 1", file)
-    if logistic and not np.isin(model.endog, (0, 1)).all():
+    outcome, _ = _model(f"{left} ~ 1", file)
+    if logistic and not np.isin(outcome, (0, 1)).all():
         raise InputError("A logistic model's outcome must be 0 or 1; recode it, as in I(1 * (status == 2)) ~ terms.")
-    if len(model.endog) < _FEWEST_OUTCOMES:
-        raise InputError(f"Only {len(model.endog)} records have an outcome; the correction needs {_FEWEST_OUTCOMES}.")
-    return pd.Series(model.endog, model.data.row_labels).reindex(file.index).to_numpy(float)
+    if len(outcome) < _FEWEST_OUTCOMES:
+        raise InputError(f"Only {len(outcome)} records have an outcome; the correction needs {_FEWEST_OUTCOMES}.")
+    return outcome.reindex(file.index).to_numpy(float)
 
 
-def _model(formula: str, table: pd.DataFrame) -> Any:
-    """statsmodels' reading of a formula, without the incomplete rows. Functions such as log leave them missing."""
+def _model(formula: str, table: pd.DataFrame) -> tuple[pd.Series, pd.DataFrame]:
+    """A formula's outcome and design, without the incomplete rows. Functions such as log leave them missing."""
     try:
         with np.errstate(all="ignore"):
-            model = sm.OLS.from_formula(formula, table.dropna())
-    except Exception as error:  # noqa: BLE001 (a formula is Python, and the formula engines have their own errors)
+            outcome, design = patsy.dmatrices(formula, table.dropna(), return_type="dataframe")
+        if outcome.shape[1] > 1:
+            raise ValueError("the outcome has several categories")
+    except Exception as error:  # noqa: BLE001 (a formula is Python, and has its own errors)
         raise InputError(
             f"Cannot read the model {formula!r}: {str(error).splitlines()[0]}. The outcome must be numeric, "
             "and a column that both files have takes _a or _b after its name."
         ) from None
-    if not (np.isfinite(model.endog).all() and np.isfinite(model.exog).all()):
+    if not (np.isfinite(outcome).all(axis=None) and np.isfinite(design).all(axis=None)):
         raise InputError(f"The model {formula!r} gives infinite values, as the log of 0 does; recode those.")
-    return model
-
-
-def _naive(links: Pairs, logistic: bool) -> Floats:
-    # Separation shows as an undefined or huge interval. A warning for each threshold would add nothing.
-    with warnings.catch_warnings(action="ignore"):
-        data = links.outcome, links.design
-        fit = (sm.GLM(*data, sm.families.Binomial()) if logistic else sm.OLS(*data)).fit()
-    return np.array([fit.params, *fit.conf_int().T])
+    return outcome.iloc[:, 0], design

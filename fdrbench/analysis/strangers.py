@@ -10,7 +10,7 @@ from sklearn.ensemble import HistGradientBoostingRegressor
 from sklearn.model_selection import KFold
 from threadpoolctl import threadpool_limits
 
-from fdrbench.arrays import Floats, Ints, sample_rows, value_ranks
+from fdrbench.core.arrays import Floats, Ints, sample_rows, value_ranks
 
 # Each link has as many stand-ins as this total allows, within these bounds. Their noise is part of the intervals.
 _STAND_INS, _FEWEST, _MOST = 1_000_000, 3, 10

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from fdrbench.arrays import ratio
-from fdrbench.errors import InputError
-from fdrbench.stats.noise import PARTS, bounds
+from fdrbench.core.arrays import ratio
+from fdrbench.core.errors import InputError
+from fdrbench.estimator.intervals import PARTS, bounds
 
 _MOST_VALUES, _BANDS = 20, 5
 _MOST_GROUPS = 1000

@@ -3,14 +3,34 @@
 import io
 import signal
 import sys
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
+from fdrbench import __version__
 from fdrbench.cli import analysis, estimate, files, names, plugins, simulate, studies
-from fdrbench.errors import FdrbenchError
-from fdrbench.garbage import collect_less
+from fdrbench.core.errors import FdrbenchError
+from fdrbench.core.garbage import collect_less
+
+_JOBS = {
+    "Start": ("demo", "profile", "simulate", "plugins"),
+    "Estimate": ("estimate", "evaluate", "link", "rehearse", "export", "import"),
+    "Use the result": ("report", "analyse", "review", "merge"),
+    "Run studies": ("compare", "tune", "check"),
+    "Link Spanish names": ("clean", "blocking", "supervise"),
+}
+
+
+class _ByJob(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        for job, commands in _JOBS.items():
+            with formatter.section(job):
+                formatter.write_dl([(name, self.commands[name].get_short_help_str(200)) for name in commands])
+
 
 app = typer.Typer(
+    cls=_ByJob,
     help="Estimate how many of a record linkage's links are false, without labels. Start with: fdrbench demo",
     no_args_is_help=True,
     add_completion=False,
@@ -20,6 +40,18 @@ app = typer.Typer(
 )
 for module in (simulate, estimate, studies, analysis, files, plugins, names):
     app.add_typer(module.app)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"fdrbench {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
+) -> None: ...
 
 
 def main() -> None:

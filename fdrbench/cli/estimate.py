@@ -19,12 +19,11 @@ from fdrbench.cli.options import (
     assignment_group,
     decoy_group,
     linker_group,
-    split_thresholds,
     with_groups,
 )
 from fdrbench.cli.printing import check_outputs, deliver, print_table
 from fdrbench.cli.reading import reading_group, required_fields
-from fdrbench.errors import InputError
+from fdrbench.core.errors import InputError
 
 app = typer.Typer()
 
@@ -60,7 +59,7 @@ def estimate(
         _fields(fields, config, a, b, reading, linking),
         config=config,
         truth=truth,
-        thresholds=split_thresholds(thresholds),
+        thresholds=thresholds,
         precision=precision,
         decoy_file=decoy_file,
         workers=workers,
@@ -94,9 +93,9 @@ def evaluate(
     import fdrbench
 
     check_outputs(out, max_fdr)
-    fields, cuts = required_fields(fields, a, b, reading), split_thresholds(thresholds)
+    fields = required_fields(fields, a, b, reading)
     options = {"truth": truth, "score": score, "seed": seed, "reading": reading} | assigning
-    deliver(fdrbench.evaluate(a, b, fields, pairs, cuts, **options), out, max_fdr)
+    deliver(fdrbench.evaluate(a, b, fields, pairs, thresholds, **options), out, max_fdr)
 
 
 @app.command()
@@ -149,7 +148,7 @@ def rehearse(
 ) -> None:
     """See how well the estimate works for your data and linker, on labelled files made to resemble yours."""
     import fdrbench
-    from fdrbench.wording import percent
+    from fdrbench.core.wording import percent
 
     fields = required_fields(fields, a, b, reading)
     rehearsal = fdrbench.rehearse(a, b, fields, rehearsals, reading=reading, **linking, **decoys)

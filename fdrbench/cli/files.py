@@ -32,7 +32,7 @@ def report(
     figures: Annotated[str | None, typer.Option(help="Also export the figures, as in png,svg,pdf.")] = None,
 ) -> None:
     """Rebuild report.html from saved results, and export their figures."""
-    from fdrbench.rebuild import rebuild_report
+    from fdrbench.api import rebuild_report
 
     for path in rebuild_report(folder, figures.split(",") if figures else ()):
         typer.echo(f"Wrote {path}.")

@@ -7,11 +7,11 @@ import typer
 from typer import Argument, Option
 
 from fdrbench.cli.options import Fields, FileA, FileB, Out, Truth, linker_group, with_groups
-from fdrbench.cli.printing import print_table
+from fdrbench.cli.printing import check_outputs, print_table
 from fdrbench.cli.reading import reading_group, required_fields
-from fdrbench.errors import InputError
 
 if TYPE_CHECKING:
+    from fdrbench.results.output import Output
     from fdrbench.results.result import Result
 
 app = typer.Typer()
@@ -82,8 +82,8 @@ def supervise(
     reading: Any,
 ) -> None:
     """Choose a cut-off from labels, which may be partial, and validate it on other records."""
+    from fdrbench.core.wording import percent
     from fdrbench.names import supervise
-    from fdrbench.wording import percent
 
     _check(out)
     fields = required_fields(fields, a, b, reading)
@@ -113,7 +113,7 @@ def review(
 ) -> None:
     """Classify links three ways, and export the doubtful ones as a sheet that holds their values."""
     from fdrbench.names import review
-    from fdrbench.names.reviewing import SHEET
+    from fdrbench.review.classes import SHEET
 
     result = _load_estimate(estimate, out)
     found = review(result, a, b, lower, upper, doubt=doubt, fields=fields, show=show, reading=reading)
@@ -139,23 +139,17 @@ def merge(
 
 
 def _load_estimate(folder: Path, out: Path) -> "Result":
-    from fdrbench.loading import load
-    from fdrbench.results.result import Result
+    from fdrbench.results.result import as_result
 
-    if not isinstance(result := load(folder), Result):
-        raise InputError(f"{folder} holds no estimate; give the folder that `fdrbench estimate` saved.")
     _check(out)
-    return result
+    return as_result(folder)
 
 
 def _check(out: Path | None) -> None:
-    from fdrbench.results.folder import check_destination
-
-    if out is not None:
-        check_destination(out, "a step")
+    check_outputs(out, None, "a step around a linkage")
 
 
-def _deliver(found: Any, out: Path | None) -> None:
+def _deliver(found: "Output", out: Path | None) -> None:
     typer.echo(found)
     if out is not None:
         typer.echo(f"Saved to {found.save(out)}.")

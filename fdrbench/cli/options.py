@@ -9,8 +9,8 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from fdrbench.errors import InputError
-from fdrbench.fields import KINDS
+from fdrbench.core.errors import InputError
+from fdrbench.core.fields import KINDS
 
 Command = Callable[..., Any]
 
@@ -99,10 +99,6 @@ def assignment_group(
     if len(chosen) > 1:
         raise InputError(f"Give only one of --{' and --'.join(chosen)}.")
     return {"assignment": chosen[0]} if chosen else {}
-
-
-def split_thresholds(thresholds: str | None) -> Any:
-    return None if thresholds is None else thresholds.split(",")
 
 
 def decoy_group(

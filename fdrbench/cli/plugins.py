@@ -16,7 +16,6 @@ from fdrbench.cli.options import (
     Truth,
     assignment_group,
     decoy_group,
-    split_thresholds,
     with_groups,
 )
 from fdrbench.cli.printing import check_outputs, deliver, print_table
@@ -86,5 +85,4 @@ def import_(
     from fdrbench.harness.offline import import_pairs
 
     check_outputs(out, max_fdr)
-    cuts = split_thresholds(thresholds)
-    deliver(import_pairs(a, b, pairs, key, truth, thresholds=cuts, reading=reading, **assigning), out, max_fdr)
+    deliver(import_pairs(a, b, pairs, key, truth, thresholds=thresholds, reading=reading, **assigning), out, max_fdr)

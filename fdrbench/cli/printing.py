@@ -14,19 +14,10 @@ if TYPE_CHECKING:
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]], left: int = 0) -> None:
-    """Print a table whose first `left` columns are text and the rest figures. Cells are never markup."""
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table
+    """Print a table whose first `left` columns are text and the rest figures."""
+    from fdrbench.report.tables import Table
 
-    table = Table(box=box.SIMPLE_HEAD)
-    for position, heading in enumerate(headings):
-        table.add_column(heading, justify="left" if position < left else "right", overflow="fold")
-    for row in rows:
-        table.add_row(*row)
-    console = Console(markup=False, emoji=False, highlight=False)
-    console.width = console.width if console.is_terminal else 200
-    console.print(table)
+    typer.echo(f"\n{Table(list(headings), list(map(list, rows)), left)}\n")
 
 
 def quoted(*words: object) -> str:
@@ -38,8 +29,8 @@ def quoted(*words: object) -> str:
 
 def check_outputs(out: Path | None, max_fdr: float | None, kind: str = "estimate") -> None:
     """Refuse now what `deliver` would refuse after the work."""
+    from fdrbench.estimator.estimate import check_target
     from fdrbench.results.folder import check_destination
-    from fdrbench.results.result import check_target
 
     if out is not None:
         check_destination(out, kind)
@@ -49,9 +40,9 @@ def check_outputs(out: Path | None, max_fdr: float | None, kind: str = "estimate
 
 def deliver(result: "Result", out: Path | None, max_fdr: float | None) -> None:
     """Print the curve, the answer and the verdict, and save the result if asked."""
+    from fdrbench.core.wording import percent
     from fdrbench.inputs.profile import Profile
-    from fdrbench.results.sentences import answer, by_person, unreachable
-    from fdrbench.wording import percent
+    from fdrbench.report.sentences import answer, by_person, unreachable
 
     for note in Profile(result.summary["inputs"]).set_aside():
         typer.echo(note)
@@ -76,7 +67,7 @@ def deliver(result: "Result", out: Path | None, max_fdr: float | None) -> None:
 
 
 def _print_curve(result: "Result") -> None:
-    from fdrbench.wording import percent
+    from fdrbench.core.wording import percent
 
     labelled = {"true_fdr": "true FDR", "true_recall": "recall"} if "true_fdr" in result.curve else {}
     rows = [

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any, cast
 from typer import Option
 
 from fdrbench.cli.printing import quoted
-from fdrbench.errors import InputError
-from fdrbench.fields import Field
+from fdrbench.core.errors import InputError
+from fdrbench.core.fields import Field
 
 if TYPE_CHECKING:
     from fdrbench.inputs.reading import Reading

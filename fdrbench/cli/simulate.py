@@ -15,7 +15,7 @@ app = typer.Typer()
 def demo(out: Out = None, max_fdr: MaxFdr = None, seed: Seed = 0) -> None:
     """Estimate the FDR on two generated files, and check it against their labels."""
     import fdrbench
-    from fdrbench.simulation.demo import demo_files
+    from fdrbench.datasets.demo import demo_files
 
     check_outputs(out, max_fdr)
     files = demo_files(seed)

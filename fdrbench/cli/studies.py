@@ -8,11 +8,11 @@ from typer import Argument, Option
 
 from fdrbench.cli.options import Config, Out, Workers
 from fdrbench.cli.printing import check_outputs, print_table, quoted
-from fdrbench.errors import PluginError
+from fdrbench.core.errors import PluginError
 
 if TYPE_CHECKING:
-    from fdrbench.studies.findings import Findings
-    from fdrbench.studies.tables import Table
+    from fdrbench.report.tables import Table
+    from fdrbench.studies.study_result import StudyResult
 
 app = typer.Typer()
 
@@ -73,8 +73,8 @@ def check(
     scheduler: Scheduler = None,
 ) -> None:
     """Exit with 1 if a linkage is worse than its baseline or its limits."""
-    from fdrbench.guard.check import check
-    from fdrbench.guard.findings import check_junit
+    from fdrbench.studies.check_result import check_junit
+    from fdrbench.studies.checking import check
 
     if junit is not None:
         check_junit(junit)
@@ -102,7 +102,7 @@ def _print(title: str, table: "Table") -> None:
         print_table(table.headings, table.rows, table.left)
 
 
-def _deliver(findings: "Findings", out: Path | None) -> None:
+def _deliver(findings: "StudyResult", out: Path | None) -> None:
     typer.echo(findings)
     if reused := findings.summary["reused"]:
         typer.echo(f"Stored runs reused: {reused:,}.")

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from fdrbench.arrays import Bools, Floats
-from fdrbench.stats.links import Links, Repeat
+from fdrbench.core.arrays import Bools, Floats
+from fdrbench.core.links import Links, Repeat
 
 
 def align(base: Links, runs: Sequence[Repeat]) -> tuple[list[Links], Floats]:

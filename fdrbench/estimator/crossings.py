@@ -7,15 +7,15 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from fdrbench.arrays import Floats, Ints, first_rows
-from fdrbench.matching.comparer import Comparer, Comparison
+from fdrbench.core.arrays import Floats, Ints, first_rows
+from fdrbench.matching.comparer import Agreements, Comparer
 from fdrbench.matching.levels import ALIKE, CLOSE, DIFFERENT, EQUAL, NEAR
 
 # EM's start and length. It has one parameter, and soon forgets both.
 _FIRST_RATE, _ROUNDS = 0.01, 10
 
 
-def uncrossed(comparer: Comparer, large: pd.DataFrame, pairs: Comparison) -> Iterator[tuple[Ints, Comparison]]:
+def uncrossed(comparer: Comparer, large: pd.DataFrame, pairs: Agreements) -> Iterator[tuple[Ints, Agreements]]:
     """For each two name fields, the pairs that agree only crosswise, and their comparison with those put right."""
     names = {k: field.name for k, field in enumerate(pairs.fields) if field.kind == "name"}
     for j, k in combinations(names, 2):

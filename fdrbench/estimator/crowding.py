@@ -6,8 +6,8 @@ Frequencies and latent classes predict that number. Where there are more, such a
 import numpy as np
 import pandas as pd
 
-from fdrbench.arrays import Floats, row_keys
-from fdrbench.matching.comparer import Comparison
+from fdrbench.core.arrays import Floats, row_keys
+from fdrbench.matching.comparer import Agreements
 from fdrbench.matching.levels import EQUAL
 
 #: The shape of the gamma prior on the true rate over the predicted one: the pseudo-count of records that the
@@ -17,7 +17,7 @@ SHAPE = 3.0
 _MOST_SETS = 64
 
 
-def others_sharing(pairs: Comparison, importance: Floats) -> tuple[Floats, Floats]:
+def others_sharing(pairs: Agreements, importance: Floats) -> tuple[Floats, Floats]:
     """Each pair's count of such records in the small file, and in the large. It is NaN where they were not counted."""
     equal = pairs.levels == EQUAL
     fields = pd.factorize(row_keys(equal))[0]
@@ -32,7 +32,7 @@ def others_sharing(pairs: Comparison, importance: Floats) -> tuple[Floats, Float
     return in_small, in_large
 
 
-def expected_sharing(pairs: Comparison, frequencies: Floats) -> Floats:
+def expected_sharing(pairs: Agreements, frequencies: Floats) -> Floats:
     """The count in both files that independent fields would give."""
     expected = np.zeros(len(pairs.levels))
     equal = pairs.levels == EQUAL

@@ -7,8 +7,8 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from fdrbench.arrays import Bools, Floats, Ints, ratio, tally
-from fdrbench.stats.noise import PARTS, bounds
+from fdrbench.core.arrays import Bools, Floats, Ints, ratio, tally
+from fdrbench.estimator.intervals import PARTS, bounds
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fdrbench.arrays import Array, Floats, Ints, filled, first_rows, in_threads, kernel, ratio
-from fdrbench.matching.comparer import Comparer, Comparison
+from fdrbench.core.arrays import Array, Floats, Ints, filled, first_rows, in_threads, kernel, ratio
+from fdrbench.matching.comparer import Agreements, Comparer
 from fdrbench.matching.levels import DIFFERENT, MISSING
 from fdrbench.matching.rows import Rows
 
@@ -20,7 +20,7 @@ _RECORDS_PER_CLASS, _SMOOTHING = 25, 12.0
 
 
 @dataclass(frozen=True)
-class Profile:
+class RowClasses:
     """What the model makes of each row of a file."""
 
     #: `[row, field]`: the band of each value, and 0 where it is missing.
@@ -34,7 +34,7 @@ class Profile:
 class Dependence:
     """Two models, each of half the large file. A record is judged by the one that has not seen it."""
 
-    def __init__(self, comparer: Comparer, comparison: Comparison, frequencies: Floats) -> None:
+    def __init__(self, comparer: Comparer, comparison: Agreements, frequencies: Floats) -> None:
         small, large = comparison.small, comparison.large
         self._small, self._large = np.zeros_like(small.codes), np.zeros_like(large.codes)
         for k, vocabulary in enumerate(comparer.vocabularies):
@@ -52,14 +52,15 @@ class Dependence:
         self._shares, self._ratios = map(np.array, zip(*in_threads(fit, 2), strict=True))
 
     @property
-    def profiles(self) -> tuple[Profile, Profile]:
+    def profiles(self) -> tuple[RowClasses, RowClasses]:
         """Those of the small file and of the large."""
         small, large = (
-            Profile(bands, *_likeliest(bands, self._shares[0], self._ratios[0])) for bands in (self._small, self._large)
+            RowClasses(bands, *_likeliest(bands, self._shares[0], self._ratios[0]))
+            for bands in (self._small, self._large)
         )
         return small, large
 
-    def lifts(self, pairs: Comparison) -> Floats:
+    def lifts(self, pairs: Agreements) -> Floats:
         """For each pair, how many times likelier a stranger is to agree in its way than if fields were independent."""
 
         def of(part: slice) -> Floats:

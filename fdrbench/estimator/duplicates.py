@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fdrbench.arrays import Floats, dot
+from fdrbench.core.arrays import Floats, dot
 from fdrbench.estimator.people import People
 from fdrbench.estimator.states import States
-from fdrbench.matching.comparer import Comparison
+from fdrbench.matching.comparer import Agreements
 from fdrbench.matching.levels import EQUAL
 
 # Twins, and sons with their father's name, are different people. They are at most about 1 in 100.
@@ -30,7 +30,7 @@ class Duplicates:
     identifying: bool
 
     @classmethod
-    def find(cls, pairs: Comparison, states: States, likeness: Floats) -> "Duplicates":
+    def find(cls, pairs: Agreements, states: States, likeness: Floats) -> "Duplicates":
         """Duplication strikes rare records as often as common ones, and chance does not, so only rare ones count.
 
         1 / `likeness` is about the number of strangers who would be as alike by chance.

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from fdrbench.arrays import Floats, Ints, kernel
+from fdrbench.core.arrays import Floats, Ints, kernel
 
 # Newton's step overshoots in a group whose rows are all near 0 or 1.
 _LONGEST_STEP = 1.0

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fdrbench.arrays import Bools, Floats
+from fdrbench.core.arrays import Bools, Floats
 from fdrbench.estimator.real_decoys import RELATIVES, Posterior
 
 # All were fitted to the errors on real files, and rounded.

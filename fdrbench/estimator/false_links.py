@@ -5,17 +5,17 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from fdrbench.arrays import Bools, Floats, Ints, ratio
+from fdrbench.core.arrays import Bools, Floats, Ints, ratio
+from fdrbench.core.links import Links, Repeat
 from fdrbench.estimator import unexplained
 from fdrbench.estimator.alignment import align
 from fdrbench.estimator.curve import FalseLinks
 from fdrbench.estimator.duplicates import NAMESAKES
 from fdrbench.estimator.errors import CLUSTERING, OF_GROUPING, own_variance, shared_error
+from fdrbench.estimator.intervals import PARTS
 from fdrbench.estimator.people import People, between_people, grouping_doubt
 from fdrbench.estimator.real_decoys import Posterior, calibrate
 from fdrbench.estimator.reference import Reference
-from fdrbench.stats.links import Links, Repeat
-from fdrbench.stats.noise import PARTS
 
 # Where the fields identify a person, they hold a date or an identifier, or this many names.
 _NAMES = 2

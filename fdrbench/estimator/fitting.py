@@ -1,22 +1,23 @@
 """Fit the estimator to two files and their links."""
 
+from fdrbench.core.files import Files
+from fdrbench.core.links import Links
 from fdrbench.estimator.false_links import Estimator
 from fdrbench.estimator.grouping import group
 from fdrbench.estimator.kinds import cleaning, graded_fields
 from fdrbench.estimator.people import People, between_people
 from fdrbench.estimator.reference import Reference
 from fdrbench.estimator.screening import screen
-from fdrbench.inputs.files import Files
 from fdrbench.matching.comparer import Comparer
-from fdrbench.stats.links import Links
+from fdrbench.matching.levels import Cleaner
 
 
-def fit_estimator(files: Files, base: Links, comparer: Comparer | None = None) -> Estimator:
+def fit_estimator(files: Files, base: Links, rules: Cleaner, comparer: Comparer | None = None) -> Estimator:
     """`base` is best first, and `comparer` offers finished comparisons. A file that repeats people is grouped."""
     files = files.known
-    fields, clean = graded_fields(files, base), cleaning(files, base)
+    fields, clean = graded_fields(files, base), cleaning(files, base, rules)
     small, large = map(People.of, (files.small, files.large), files.orient(*files.people))
-    if comparer is None or small.repeated or (comparer.fields, comparer.clean) != (fields, clean):
+    if comparer is None or not comparer.serves(small.typical, fields, clean):
         comparer = Comparer(small.typical, fields, clean)
     estimator = _fitted(comparer, base, (small, large))
     shares = estimator.posterior.duplicates

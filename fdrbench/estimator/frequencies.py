@@ -6,8 +6,8 @@ are no rarer than those seen five times, although surnames are. The spread of a 
 
 import numpy as np
 
-from fdrbench.arrays import Floats, Ints
-from fdrbench.matching.comparer import Comparison
+from fdrbench.core.arrays import Floats, Ints
+from fdrbench.matching.comparer import Agreements
 
 # From this count on, a value's own count is its rate to within a seventh.
 _FEW = 50
@@ -17,7 +17,7 @@ _LIKELIHOOD = np.exp(_OTHERS[:, None] * np.log(_RATES) - _RATES - np.cumsum(np.l
 _ROUNDS = 50
 
 
-def stranger_frequencies(comparison: Comparison, removed: int = 0) -> Floats:
+def stranger_frequencies(comparison: Agreements, removed: int = 0) -> Floats:
     """`[field, code]`: the chance that a stranger holds a value that a record of the large file has.
 
     It is worked out as if `removed` other holders of the value were not in the file.

@@ -8,12 +8,12 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from fdrbench.arrays import Bools, Floats, Ints, first_rows, kernel
+from fdrbench.core.arrays import Bools, Floats, Ints, first_rows, kernel
 from fdrbench.estimator.dependence import Dependence
 from fdrbench.estimator.frequencies import stranger_frequencies
 from fdrbench.estimator.people import People
 from fdrbench.estimator.relatives import could_be_relatives, personal_fields
-from fdrbench.matching.comparer import Comparer, Comparison
+from fdrbench.matching.comparer import Agreements, Comparer
 from fdrbench.matching.counts import level_totals
 from fdrbench.matching.levels import EQUAL
 from fdrbench.matching.model import PRIOR_MATCHES, Model, likelihood_ratios, maximise
@@ -63,7 +63,7 @@ def _merged(units: People, like: Comparer, model: Model, refit: bool) -> tuple[I
 
 def _same_person(
     comparer: Comparer, model: Model, counts: Ints, confirmed: Bools, refit: bool
-) -> tuple[Comparison, Floats]:
+) -> tuple[Agreements, Floats]:
     """Candidate pairs of distinct rows, which stand for `counts` units, and each one's chance of being one person."""
     pairs = comparer.compare(comparer.small)
     frequencies = stranger_frequencies(pairs)

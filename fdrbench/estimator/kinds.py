@@ -1,16 +1,15 @@
 """How the reference model compares each field. The links show which likenesses matter, whoever made them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 from rapidfuzz import distance, process
 
-from fdrbench.arrays import Array, sample_rows
-from fdrbench.fields import Field, Kind
-from fdrbench.inputs.files import Files
-from fdrbench.matching.levels import fold
-from fdrbench.matching.spanish import clean_spanish
-from fdrbench.stats.links import Links
+from fdrbench.core.arrays import Array, sample_rows
+from fdrbench.core.fields import Field, Kind
+from fdrbench.core.files import Files
+from fdrbench.core.links import Links
+from fdrbench.matching.levels import Cleaner, fold
 
 _MOST_LINKS = 5000
 # Among fewer values, neighbours are often neighbours by chance.
@@ -36,8 +35,8 @@ def graded_fields(files: Files, links: Links) -> tuple[Field, ...]:
     )
 
 
-def cleaning(files: Files, links: Links) -> Callable[[str], str]:
-    """The rules for Spanish if they often reconcile the links' names, and otherwise only case and accents."""
+def cleaning(files: Files, links: Links, rules: Cleaner) -> Cleaner:
+    """A language's `rules` if they often reconcile the links' names, and otherwise only case and accents."""
     names = [
         (fold(one), fold(other))
         for field, left, right in _linked_values(files, links)
@@ -47,8 +46,8 @@ def cleaning(files: Files, links: Links) -> Callable[[str], str]:
     # Those rules drop digits, which would empty a code or an address that is compared as a name.
     if sum(any(map(str.isdigit, one)) for one, _ in names) > _OF_ALL * len(names):
         return fold
-    reconciled = np.array([clean_spanish(one) == clean_spanish(other) for one, other in names if one != other])
-    return clean_spanish if _matters(reconciled, len(names)) else fold
+    reconciled = np.array([rules(one) == rules(other) for one, other in names if one != other])
+    return rules if _matters(reconciled, len(names)) else fold
 
 
 def _linked_values(files: Files, links: Links) -> Iterator[tuple[Field, Array, Array]]:

@@ -8,8 +8,8 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from fdrbench.arrays import Bools, Floats, Ints, first_rows, scramble
-from fdrbench.stats.links import Links
+from fdrbench.core.arrays import Bools, Floats, Ints, first_rows, scramble
+from fdrbench.core.links import Links
 
 #: How the people are known: each record is taken for one, the user has a key, or the fields suggest them.
 Basis = Literal["records", "key", "fields"]

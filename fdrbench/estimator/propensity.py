@@ -5,8 +5,8 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from fdrbench.arrays import Floats, Ints, dot, row_keys
-from fdrbench.estimator.dependence import MOST_BANDS, Profile
+from fdrbench.core.arrays import Floats, Ints, dot, row_keys
+from fdrbench.estimator.dependence import MOST_BANDS, RowClasses
 from fdrbench.estimator.effects import Effects
 from fdrbench.matching.rows import Rows
 
@@ -26,7 +26,7 @@ class Propensity:
     its own record's propensity, and so pass for a match.
     """
 
-    def __init__(self, rows: Rows, profile: Profile, matches: float) -> None:
+    def __init__(self, rows: Rows, profile: RowClasses, matches: float) -> None:
         self._counts = rows.counts
         half = np.random.default_rng(0).integers(2, size=len(rows))
         terms = 2 * np.array(_terms(rows, profile), np.int32) + half.astype(np.int32)
@@ -55,7 +55,7 @@ class Propensity:
         self._factors = self._effects.factors_of(self._other_half)
 
 
-def _terms(rows: Rows, profile: Profile) -> list[Ints]:
+def _terms(rows: Rows, profile: RowClasses) -> list[Ints]:
     """Groups of rows: by latent class, by missing values, by how common the row is, by each field, and by two."""
     terms = [profile.classes, pd.factorize(row_keys(np.sign(rows.codes)))[0]]
     log_share, coarse = np.log(profile.lifts), []

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from fdrbench.arrays import Floats, Ints, dot, in_threads
+from fdrbench.core.arrays import Floats, Ints, dot, in_threads
 from fdrbench.estimator.duplicates import Duplicates, duplicate_chances, left_apart
 from fdrbench.estimator.effects import Effects
 from fdrbench.estimator.people import People

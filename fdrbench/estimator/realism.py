@@ -1,27 +1,34 @@
 """Whether decoys can be told from real records."""
 
+from itertools import combinations_with_replacement
+
 import numpy as np
 import pandas as pd
 
-from fdrbench.arrays import sample_rows, value_ranks
-from fdrbench.stats.trees import Tree
+from fdrbench.core.arrays import sample_rows, value_ranks
 
-_MOST_ROWS = 5000
-_LEAF_SIZE = 25
+_FEWEST_ROWS, _MOST_ROWS = 100, 5000
+# Each field is cut into bands, and each cell of a two-way table has a pseudo-count.
+_BANDS, _PSEUDO_COUNT = 8, 5
 
 
 def separation(real: pd.DataFrame, decoys: pd.DataFrame) -> float:
-    """A tree's AUC on records that it has not seen, less its sampling noise. 0.5 means that they look alike."""
+    """A classifier's AUC on records that it has not seen, less its sampling noise. 0.5 means that they look alike.
+
+    It is naive Bayes on every two fields. Importing scikit-learn would add a quarter to a short run.
+    """
     size = min(len(real), len(decoys), _MOST_ROWS)
-    if size < 4 * _LEAF_SIZE:
+    if size < _FEWEST_ROWS:
         return 0.5
-    features = value_ranks(pd.concat([side.iloc[sample_rows(len(side), size)] for side in (real, decoys)]))
-    fake, training = np.repeat([0, 1], size), np.arange(2 * size) % 2 == 0
-    tree = Tree.grow(features, [fake], np.flatnonzero(training), _LEAF_SIZE)
-    leaf = tree.neighbourhoods(features, np.ones(2 * size, np.int64))[0]
-    shares = np.bincount(leaf, fake * training) / np.maximum(np.bincount(leaf, training), 1)
-    ranks, tested = pd.Series(shares[leaf[~training]]).rank(pct=True), fake[~training] == 1
-    return float(max(0.5 + ranks[tested].mean() - ranks[~tested].mean() - np.sqrt(1 / (3 * size)), 0.5))
+    ranks = pd.DataFrame(value_ranks(pd.concat([side.iloc[sample_rows(len(side), size)] for side in (real, decoys)])))
+    bands = np.ceil(ranks.where(ranks > 0).rank(pct=True) * _BANDS).fillna(0).to_numpy(np.int64).T
+    fake, training, score = np.arange(2 * size) >= size, np.arange(2 * size) % 2 == 0, np.zeros(2 * size)
+    for one, other in combinations_with_replacement(bands, 2):
+        cell = one * (_BANDS + 1) + other
+        counts = [np.bincount(cell, training & (fake == side)) + _PSEUDO_COUNT for side in (True, False)]
+        score += np.log(counts[0] / counts[1])[cell]
+    places, tested = pd.Series(score[~training]).rank(pct=True), fake[~training]
+    return float(max(0.5 + places[tested].mean() - places[~tested].mean() - np.sqrt(1 / (3 * size)), 0.5))
 
 
 def copying(real: pd.DataFrame, decoys: pd.DataFrame) -> float:

@@ -8,18 +8,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from fdrbench.arrays import PAIRS_PER_TASK, Bools, Floats, Ints
+from fdrbench.core.arrays import PAIRS_PER_TASK, Bools, Floats, Ints
+from fdrbench.core.links import Links
 from fdrbench.estimator.crossings import crossing_rate, uncrossed
 from fdrbench.estimator.crowding import crowding, expected_sharing, others_sharing
 from fdrbench.estimator.dependence import Dependence
 from fdrbench.estimator.frequencies import stranger_frequencies
 from fdrbench.estimator.relatives import personal_fields
 from fdrbench.matching.beliefs import fit_beliefs
-from fdrbench.matching.comparer import Comparer, Comparison
+from fdrbench.matching.comparer import Agreements, Comparer
 from fdrbench.matching.counts import level_totals
 from fdrbench.matching.levels import EQUAL
 from fdrbench.matching.model import fit_model, likelihood_ratios, starting_m
-from fdrbench.stats.links import Links
 
 # A pair with lower odds adds nothing to any sum. Among very many pairs, the bar is higher, to bound time and memory.
 _LEAST_ODDS, _LEAST_AMONG_MANY, _MANY_PAIRS = 1e-4, 2e-3, 2_000_000
@@ -31,7 +31,7 @@ _FEWEST_MATCHES = 0.02
 class Evidence:
     """Pairs of distinct rows: the model's own candidates, and then the links that are not among them."""
 
-    pairs: Comparison
+    pairs: Agreements
     candidates: int
     #: Each link's position among the pairs.
     of_link: Ints
@@ -47,7 +47,7 @@ class Evidence:
 class Reference:
     """The model, fitted by EM under the one-to-one constraint."""
 
-    def __init__(self, comparer: Comparer, large: pd.DataFrame, found: Comparison, links: Links) -> None:
+    def __init__(self, comparer: Comparer, large: pd.DataFrame, found: Agreements, links: Links) -> None:
         """`links` join the candidates `found` for the fit, since they may hold matches that the search missed."""
         self._comparer, self._large = comparer, large
         self._frequencies = frequencies = stranger_frequencies(found)
@@ -101,7 +101,7 @@ class Reference:
         )
         return self._ratios(pairs), typical
 
-    def likeness(self, pairs: Comparison) -> Floats:
+    def likeness(self, pairs: Agreements) -> Floats:
         """Each pair's likelihood ratio with independent fields, per record of the large file."""
         return self._ratios(pairs) / self._candidates.large.records
 
@@ -115,21 +115,21 @@ class Reference:
             [self.likeness(self._comparer.of_pairs(found, left[part], right[part])) for part in parts]
         )
 
-    def _with_links(self, found: Comparison, links: Links) -> tuple[Comparison, Ints]:
+    def _with_links(self, found: Agreements, links: Links) -> tuple[Agreements, Ints]:
         """The pairs `found` and then the links that are not among them, with each link's position."""
         count, linked = len(found.levels), found.small.of_record[links.small] << 32 | found.large.of_record[links.large]
         position, keys = pd.factorize(np.append(found.small_row.astype(np.int64) << 32 | found.large_row, linked))
         new = self._comparer.of_pairs(found, (keys[count:] >> 32).astype(np.int32), keys[count:] & 0xFFFFFFFF)
         return found.joined(new), position[count:]
 
-    def _crossed_ratios(self, pairs: Comparison) -> Floats:
+    def _crossed_ratios(self, pairs: Agreements) -> Floats:
         """What each pair's likelihood ratio gains from the chance that two of its names are in each other's place."""
         ratios = np.zeros(len(pairs.levels))
         for which, put_right in uncrossed(self._comparer, self._large, pairs):
             ratios[which] += self._ratios(put_right)
         return ratios * crossing_rate((ratios * self.pairing.odds(pairs))[ratios > 0], self.model.matches)
 
-    def _ratios(self, pairs: Comparison) -> Floats:
+    def _ratios(self, pairs: Agreements) -> Floats:
         """With independent fields, for records that may hold values which the large file lacks."""
         new = max(map(len, self._comparer.vocabularies)) - self._frequencies.shape[1]
         frequencies = np.pad(self._frequencies, ((0, 0), (0, new)))

@@ -10,9 +10,9 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from fdrbench.arrays import Bools, Floats
-from fdrbench.fields import Field
-from fdrbench.matching.comparer import Comparison
+from fdrbench.core.arrays import Bools, Floats
+from fdrbench.core.fields import Field
+from fdrbench.matching.comparer import Agreements
 from fdrbench.matching.levels import DIFFERENT, EQUAL, MISSING
 
 #: Errors cluster in some records. Relatives are recognised only beyond this many times the double errors expected.
@@ -33,13 +33,13 @@ def personal_fields(records: pd.DataFrame, fields: Sequence[Field]) -> Bools:
     return np.array([personal(field, records[field.name]) for field in fields])
 
 
-def could_be_relatives(pairs: Comparison, personal: Bools) -> Bools:
+def could_be_relatives(pairs: Agreements, personal: Bools) -> Bools:
     """Whether each pair differs outright on both a name and a personal field."""
     differs = pairs.levels == DIFFERENT
     return differs[:, _names(pairs)].any(axis=1) & differs[:, personal].any(axis=1)
 
 
-def relatives_share(pairs: Comparison, matched: Floats, personal: Bools) -> Floats:
+def relatives_share(pairs: Agreements, matched: Floats, personal: Bools) -> Floats:
     """For each pair, the share of the `matched` pairs like it that are relatives."""
     share = np.zeros(len(matched))
     for name, other in product(pairs.levels.T[_names(pairs)], pairs.levels.T[personal]):
@@ -55,5 +55,5 @@ def relatives_share(pairs: Comparison, matched: Floats, personal: Bools) -> Floa
     return share
 
 
-def _names(pairs: Comparison) -> list[int]:
+def _names(pairs: Agreements) -> list[int]:
     return [k for k, field in enumerate(pairs.fields) if field.kind == "name"]

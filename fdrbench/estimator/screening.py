@@ -3,16 +3,16 @@
 import numpy as np
 import pandas as pd
 
-from fdrbench.arrays import Bools, Ints, first_rows
+from fdrbench.core.arrays import Bools, Ints, first_rows
+from fdrbench.core.links import Links
 from fdrbench.estimator.people import People
-from fdrbench.matching.comparer import Comparison
-from fdrbench.stats.links import Links
+from fdrbench.matching.comparer import Agreements
 
 #: Up to this many links, all are looked at. Beyond it, so are the best few of each record, whatever the model sees.
 MANY_LINKS, _BEST_FEW = 500_000, 3
 
 
-def screen(base: Links, found: Comparison, people: tuple[People, People]) -> tuple[Links, Ints]:
+def screen(base: Links, found: Agreements, people: tuple[People, People]) -> tuple[Links, Ints]:
     """Links that stand for all of `base`, which is best first, and each link's position among them.
 
     Links between the same two rows of values are alike. Among very many links, one that is neither a candidate of the

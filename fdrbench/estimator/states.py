@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from fdrbench.arrays import Floats, Ints
+from fdrbench.core.arrays import Floats, Ints
 from fdrbench.matching.beliefs import Beliefs
 
 

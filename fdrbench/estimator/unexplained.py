@@ -7,8 +7,8 @@ linker would make as many like them to decoys.
 import numpy as np
 import pandas as pd
 
-from fdrbench.arrays import Array, Bools, Floats, Ints
-from fdrbench.matching.comparer import Comparison
+from fdrbench.core.arrays import Array, Bools, Floats, Ints
+from fdrbench.matching.comparer import Agreements
 from fdrbench.matching.levels import EQUAL
 
 #: A likeness is faint below this likelihood ratio per record. It was fitted. Above it are the links to relatives,
@@ -24,7 +24,7 @@ _SMALLEST_BAND = 20.0
 _MOST_SHIFT, _BISECTIONS = 40.0, 24
 
 
-def imitable(pairs: Comparison) -> Bools:
+def imitable(pairs: Agreements) -> Bools:
     """Whether decoys can speak for such a pair.
 
     A decoy borrows its values, so it is never the only holder of one. And no linker can tell identical records apart,

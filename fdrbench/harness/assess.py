@@ -3,26 +3,29 @@
 import platform
 from dataclasses import asdict
 from importlib.metadata import version
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
 
-from fdrbench.arrays import Floats, at_or_above, ratio
+from fdrbench.core.arrays import Floats, at_or_above, ratio
+from fdrbench.core.balance import standardised_differences
+from fdrbench.core.files import Files
 from fdrbench.estimator.curve import FalseLinks
 from fdrbench.estimator.false_links import Estimator
 from fdrbench.estimator.fitting import fit_estimator
+from fdrbench.estimator.intervals import PARTS, Z
 from fdrbench.estimator.realism import copying, separation
+from fdrbench.estimator.summary import Diagnostics, SettingsUsed, Summary
+from fdrbench.estimator.thresholds import default_thresholds, scan_thresholds
+from fdrbench.estimator.verdict import judge, relative_half_width
 from fdrbench.harness.counts import count_links, score_links
 from fdrbench.harness.settings import MOST_REPEATS, Settings
 from fdrbench.harness.trial import Trial
-from fdrbench.inputs.files import Files
 from fdrbench.inputs.truth import Truth
+from fdrbench.matching.comparer import Comparer
+from fdrbench.names.spanish import clean_spanish
 from fdrbench.results.result import Result
-from fdrbench.results.verdict import judge, relative_half_width
-from fdrbench.stats.balance import standardised_differences
-from fdrbench.stats.noise import PARTS, Z
-from fdrbench.stats.thresholds import default_thresholds, scan_thresholds
 
 _PACKAGES = ("fdrbench", "numpy", "pandas", "scipy", "numba", "rapidfuzz")
 _FIRST_COLUMNS = ["threshold", "links", "fdr", "fdr_low", "fdr_high", "fdr_ratio", "fdr_combined", "fdr_model"]
@@ -32,15 +35,20 @@ _NEGLIGIBLE_NOISE = 0.25
 _MOST_DECOYS_PER_RECORD = 16
 
 
+def fitted(trial: Trial, comparer: Comparer | None = None) -> Estimator:
+    """The estimator for a trial's decoy-free links. More repeats do not change it."""
+    return fit_estimator(trial.files, trial.base, clean_spanish, comparer)
+
+
 def assess(trial: Trial, settings: Settings, truth: Truth | None = None, estimator: Estimator | None = None) -> Result:
     """Estimate the FDR from what a linker returned. `estimator` may be one that was fitted to the same links."""
-    estimator = estimator or fit_estimator(trial.files, trial.base)
+    estimator = estimator or fitted(trial)
     files, base = trial.files, trial.base
     decoys = pd.concat([draw.records for draw in trial.draws] or [files.large[:0]], ignore_index=True)
     scan, copies = scan_thresholds(base.score), copying(files.large, decoys) if trial.draws else None
     false = estimator.false_links(trial.runs, files.placeholders.blanked(decoys), scan, copies or 0.0)
     people = dict(zip("ab", files.orient(*estimator.people), strict=True))
-    diagnostics: dict[str, Any] = {
+    diagnostics: Diagnostics = {
         "separation": separation(files.large, decoys) if trial.draws else None,
         "copying": copies,
         "duplicates": {side: len(each.records) / len(each) - 1 for side, each in people.items()},
@@ -62,8 +70,8 @@ def assess(trial: Trial, settings: Settings, truth: Truth | None = None, estimat
         links[part] = false[part]
     repeats = repeats[repeats["threshold"].isin(shown)].reset_index(drop=True)
     result = Result(curve, scanned, links, repeats, false.decoy_links, _summary(trial, settings, diagnostics))
-    diagnostics |= {"verdict": result.verdict.level, "checks": [asdict(check) for check in result.verdict.checks]}
-    result.summary["linked"] = _linked(trial.files, links.iloc[: int(result.headline["links"])])
+    diagnostics["verdict"], diagnostics["checks"] = result.verdict.level, list(map(asdict, result.verdict.checks))
+    result.summary["linked"] = _linked(trial.files, result.links_of(result.headline))
     return result
 
 
@@ -78,7 +86,7 @@ def more_repeats_help(result: Result) -> bool:
 
 
 def _tables(
-    trial: Trial, false: FalseLinks, thresholds: Floats, truth: Truth | None, diagnostics: dict[str, Any]
+    trial: Trial, false: FalseLinks, thresholds: Floats, truth: Truth | None, diagnostics: Diagnostics
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The curve's columns at these thresholds, and each repeat's."""
     links = at_or_above(trial.base.score, thresholds)
@@ -111,11 +119,11 @@ def _linked(files: Files, links: pd.DataFrame) -> dict[str, Any]:
     return sides
 
 
-def _summary(trial: Trial, settings: Settings, diagnostics: dict[str, Any]) -> dict[str, Any]:
-    files = trial.files
+def _summary(trial: Trial, settings: Settings, diagnostics: Diagnostics) -> Summary:
+    files, used = trial.files, settings.describe() | {"repeats": len(trial.runs)}
     return {
         "scale": trial.scale,
-        "settings": {"fields": list(map(str, files.fields))} | settings.describe() | {"repeats": len(trial.runs)},
+        "settings": cast(SettingsUsed, {"fields": list(map(str, files.fields))} | used),
         "fields_as_written": list(map(str, files.written or files.fields)),
         "versions": {"python": platform.python_version()} | {name: version(name) for name in _PACKAGES},
         "inputs": files.describe(),

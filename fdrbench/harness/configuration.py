@@ -7,19 +7,36 @@ from typing import Any, TypeAlias
 
 import pydantic
 
-from fdrbench.errors import InputError
-from fdrbench.fields import FieldsLike, parse_fields
+from fdrbench.core.errors import InputError
+from fdrbench.core.fields import FieldsLike, parse_fields
+from fdrbench.core.protection import protect
+from fdrbench.core.validation import validated
+from fdrbench.harness.settings import given_settings
 from fdrbench.matching.assignment import Assignment
 from fdrbench.plugins.registry import fields_of
-from fdrbench.protection import protect
 from fdrbench.results.folder import PathLike
-from fdrbench.validation import validated
 
 FILE_NAME = "config.json"
 
 
 class Configuration(pydantic.BaseModel, extra="forbid", frozen=True):
-    """All that decides a set of links, apart from the two files."""
+    """All that decides a set of links, apart from the two files.
+
+    Attributes
+    ----------
+    fields, linker, linker_options, one_to_one, assignment, seed : as for estimate
+        The linkage.
+    threshold : float
+        The links to keep are those at or above this score.
+
+    Examples
+    --------
+    >>> import fdrbench
+    >>> files = fdrbench.simulate("nltcs", size_a=300, size_b=400)
+    >>> config = fdrbench.Configuration(fields=["birth_date:date", "sex", "state"], threshold=0.9)
+    >>> bool(fdrbench.link(files.a, files.b, config=config)["probability"].min() >= 0.9)
+    True
+    """
 
     fields: list[str]
     linker: Any = "fs"
@@ -27,7 +44,6 @@ class Configuration(pydantic.BaseModel, extra="forbid", frozen=True):
     one_to_one: bool | None = None
     assignment: Assignment | None = None
     seed: int = 0
-    #: The links to keep are those at or above this score.
     threshold: pydantic.FiniteFloat
 
 
@@ -66,7 +82,7 @@ def configured(
     source: ConfigurationLike | None, fields: FieldsLike | None, arguments: Mapping[str, Any]
 ) -> tuple[FieldsLike, dict[str, Any]]:
     """The fields and the settings of a call, with the configuration in place of what was not given."""
-    given = {name: value for name, value in arguments.items() if value is not None}
+    given = given_settings(arguments)
     if source is None:
         return fields or fields_of(given.get("linker", "fs"), given.get("linker_options")), given
     config = read_configuration(source)

@@ -8,41 +8,55 @@ import cloudpickle
 import numpy as np
 import pandas as pd
 
-from fdrbench.errors import PluginError
-from fdrbench.fields import Field
+from fdrbench.core.errors import PluginError
+from fdrbench.core.fields import Field
+from fdrbench.core.files import Files
+from fdrbench.core.glossary import documented
+from fdrbench.core.links import Links
+from fdrbench.datasets.simulation import Simulation, simulate
 from fdrbench.harness.decoys import DecoySource
 from fdrbench.harness.linking import Linking
 from fdrbench.harness.settings import Settings
 from fdrbench.harness.views import view
-from fdrbench.inputs.files import Files
 from fdrbench.inputs.load import load_files
 from fdrbench.inputs.truth import Truth
-from fdrbench.matching.comparer import Comparer
 from fdrbench.plugins.failures import Role, blame
 from fdrbench.plugins.outputs import checked_pairs
 from fdrbench.plugins.registry import LinkerLike, SynthesiserLike, name_of
-from fdrbench.simulation.files import Simulation, simulate
-from fdrbench.stats.links import Links
 
 _COMMON_SHARE = 0.02
 
 
+@documented
 def check_linker(linker: LinkerLike, options: Mapping[str, Any] | None = None, files: Simulation | None = None) -> None:
     """Run a linker on small labelled files, and raise PluginError with every way in which it breaks the contract.
 
-    By default `files` has the columns given_name, surname, birth_year, sex, town and visit.
+    Raises
+    ------
+    PluginError
+        With every breach that was found.
 
+    Examples
+    --------
     >>> check_linker("exact")
     """
     settings = Settings.model_validate({"linker": linker, "linker_options": options or {}, "one_to_one": False})
     _report("linker", linker, _linker_problems(*_labelled(files, 150, 200), settings))
 
 
+@documented
 def check_synthesiser(
     synthesiser: SynthesiserLike, options: Mapping[str, Any] | None = None, files: Simulation | None = None
 ) -> None:
     """Fit a synthesiser to a small file, and raise PluginError with every way in which it breaks the contract.
 
+    Raises
+    ------
+    PluginError
+        With every breach that was found.
+
+    Examples
+    --------
     >>> check_synthesiser("marginal")
     """
     arguments = {"synthesiser": synthesiser, "synthesiser_options": options or {}, "decoy_ratio": 1}
@@ -62,7 +76,6 @@ def _linker_problems(files: Files, truth: Truth, settings: Settings) -> Iterator
 
     # A copy, as a worker would get. It links the files the other way round before it links these again.
     linking = cloudpickle.loads(cloudpickle.dumps(linking))
-    linking.linker.reuse(Comparer(files.known.small, files.fields))
     pairs = checked_pairs(linking.linker(*view(files, linking.values)[::-1]), len(files.b), len(files.a), linking.name)
     if not _mostly_true(Links(*files.orient(pairs.b_row, pairs.a_row), pairs.score), files, truth):
         yield "it goes wrong when A and B change places; a_row is always a row of the first frame"

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from fdrbench.arrays import Array, Floats, at_or_above, ratio
+from fdrbench.core.arrays import Array, Floats, at_or_above, ratio
+from fdrbench.core.links import Links, Repeat
+from fdrbench.estimator import published
 from fdrbench.harness.trial import Trial
 from fdrbench.inputs.truth import Truth
-from fdrbench.stats import published
-from fdrbench.stats.links import Links, Repeat
 
 
 @dataclass(frozen=True)

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from fdrbench.arrays import Ints
+from fdrbench.core.arrays import Ints
+from fdrbench.core.files import Files
+from fdrbench.core.seeds import derive_seed, generator
 from fdrbench.harness.settings import Settings
-from fdrbench.inputs.files import Files
 from fdrbench.plugins.failures import blame
-from fdrbench.plugins.guard import guard_synthesiser
+from fdrbench.plugins.isolation import isolated_synthesiser
 from fdrbench.plugins.outputs import checked_sample
 from fdrbench.plugins.registry import make_synthesiser, name_of
-from fdrbench.seeds import derive_seed, generator
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class DecoySource:
         self.name = name_of(settings.synthesiser)
         seed = derive_seed(settings.seed, "synthesiser")
         synthesiser = make_synthesiser(settings.synthesiser, files.fields, settings.synthesiser_options, seed)
-        self.synthesiser = guard_synthesiser(synthesiser, self.name, settings.time_limit)
+        self.synthesiser = isolated_synthesiser(synthesiser, self.name, settings.time_limit)
         self.size = max(1, round(settings.decoy_ratio * len(files.large)))
         self._large, self._seed, self._fitted = files.large, settings.seed, False
 

@@ -2,18 +2,18 @@
 
 import numpy as np
 
-from fdrbench.arrays import Ints
+from fdrbench.core.arrays import Ints
+from fdrbench.core.files import Files
+from fdrbench.core.links import Links, Scale
+from fdrbench.core.seeds import derive_seed
 from fdrbench.harness.decoys import Draw
 from fdrbench.harness.settings import Settings
 from fdrbench.harness.views import view
-from fdrbench.inputs.files import Files
 from fdrbench.matching.assignment import assign
 from fdrbench.plugins.failures import blame
-from fdrbench.plugins.guard import guard_linker
-from fdrbench.plugins.outputs import Pairs, Scale, checked_pairs
+from fdrbench.plugins.isolation import isolated_linker
+from fdrbench.plugins.outputs import ScoredPairs, checked_pairs
 from fdrbench.plugins.registry import make_linker, name_of
-from fdrbench.seeds import derive_seed
-from fdrbench.stats.links import Links
 
 
 class Linking:
@@ -24,7 +24,7 @@ class Linking:
         seed = derive_seed(settings.seed, "linker")
         linker = make_linker(settings.linker, files.fields, settings.linker_options, seed)
         linker = linker.reaching(settings.thresholds) if settings.thresholds else linker
-        self.linker, self.values = guard_linker(linker, self.name, settings.time_limit), linker.values
+        self.linker, self.values = isolated_linker(linker, self.name, settings.time_limit), linker.values
         self.settings = settings.assigning(linker.one_to_one)
         self.scale: Scale = "probability"
         self._files = files
@@ -43,7 +43,7 @@ class Linking:
         return as_links(pairs, files, draw, self.settings)
 
 
-def as_links(pairs: Pairs, files: Files, draw: Draw | None, settings: Settings) -> Links:
+def as_links(pairs: ScoredPairs, files: Files, draw: Draw | None, settings: Settings) -> Links:
     """Undo the shuffle, and keep one partner for each record, or each person, as far as the settings ask."""
     small, large = files.orient(pairs.a_row, pairs.b_row)
     links = Links(small, draw.order[large] if draw else large, pairs.score)

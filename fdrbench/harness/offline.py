@@ -1,21 +1,25 @@
 """Estimate for a linker that is run by hand or on another machine: export the runs, then import their pairs."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from fdrbench.errors import InputError, PluginError, raise_together
-from fdrbench.fields import Field, FieldsLike, parse_fields
+from fdrbench.core.errors import InputError, PluginError, raise_together
+from fdrbench.core.fields import Field, FieldsLike, parse_fields
+from fdrbench.core.files import Files
+from fdrbench.core.glossary import documented
+from fdrbench.core.links import Repeat
+from fdrbench.core.seeds import derive_seed
+from fdrbench.core.validation import validated
 from fdrbench.harness.assess import assess
 from fdrbench.harness.decoys import DecoySource, Draw
 from fdrbench.harness.linking import as_links
-from fdrbench.harness.settings import Settings
+from fdrbench.harness.settings import Settings, ThresholdsLike, given_settings
 from fdrbench.harness.trial import Trial
 from fdrbench.harness.views import view
-from fdrbench.inputs.files import Files
 from fdrbench.inputs.load import load_files
 from fdrbench.inputs.read import Source
 from fdrbench.inputs.reading import Reading
@@ -23,17 +27,15 @@ from fdrbench.inputs.truth import TruthLike
 from fdrbench.matching.assignment import Assignment
 from fdrbench.plugins.contracts import Sample
 from fdrbench.plugins.exchange import ROWS, check_names, numbered, read_pairs
-from fdrbench.plugins.outputs import Pairs, checked_pairs, checked_sample
+from fdrbench.plugins.outputs import ScoredPairs, checked_pairs, checked_sample
 from fdrbench.plugins.registry import SynthesiserLike
 from fdrbench.results.folder import KEY, Content, PathLike, SavedFolder, check_destination, save_folder
 from fdrbench.results.result import Result
-from fdrbench.seeds import derive_seed
-from fdrbench.stats.links import Repeat
-from fdrbench.validation import validated
 
 _RUNS, _LINKER = "runs to link", "imported"
 
 
+@documented
 def export_runs(
     a: Source,
     b: Source,
@@ -51,17 +53,30 @@ def export_runs(
 ) -> list[str]:
     """Write the files of the decoy-free run and of each repeat to `out`, and which records are decoys to `key`.
 
-    Returns the runs' names. Link `NAME-a.csv` with `NAME-b.csv` in the same way for each, and save `NAME-pairs.csv`.
+    Link `NAME-a.csv` with `NAME-b.csv` in the same way for each, and save `NAME-pairs.csv`.
+
+    Parameters
+    ----------
+    out : path
+        The folder for the files to link.
+
+    Returns
+    -------
+    list of str
+        The runs' names.
+
+    Examples
+    --------
+    >>> import fdrbench, pathlib, tempfile
+    >>> files = fdrbench.simulate("nltcs", size_a=300, size_b=400)
+    >>> folder = tempfile.TemporaryDirectory()
+    >>> runs, key = (pathlib.Path(folder.name, name) for name in ("runs", "key"))
+    >>> fdrbench.export_runs(files.a, files.b, "birth_date", runs, key, repeats=1)
+    ['run-00', 'run-01']
+    >>> folder.cleanup()
     """
-    arguments = {
-        "synthesiser": synthesiser,
-        "synthesiser_options": synthesiser_options or {},
-        "decoy_ratio": decoy_ratio,
-        "repeats": repeats,
-        "seed": seed,
-        "time_limit": time_limit,
-    }
-    settings, folders = validated(Settings, arguments, "export_runs"), [Path(out).resolve(), Path(key).resolve()]
+    settings = validated(Settings, given_settings(locals()), "export_runs")
+    folders = [Path(out).resolve(), Path(key).resolve()]
     if folders[0].is_relative_to(folders[1]) or folders[1].is_relative_to(folders[0]):
         raise InputError("The key must be kept apart from the exported files; choose two separate folders.")
     check_destination(folders[0], _RUNS)
@@ -95,6 +110,7 @@ def export_runs(
     return list(starts)
 
 
+@documented
 def import_pairs(
     a: Source,
     b: Source,
@@ -102,13 +118,37 @@ def import_pairs(
     key: PathLike,
     truth: TruthLike = None,
     one_to_one: bool = False,
-    thresholds: Iterable[float] | None = None,
+    thresholds: ThresholdsLike = None,
     *,
     person: str | None = None,
     assignment: Assignment | None = None,
     reading: Reading | None = None,
 ) -> Result:
-    """Estimate from the folder of `pairs` that came back. `a`, `b` and `reading` are as they were for the export."""
+    """Estimate from the folder of `pairs` that came back. `a`, `b` and `reading` are as they were for the export.
+
+    Parameters
+    ----------
+    pairs : path
+        The folder with `run-00-pairs.csv` and the rest.
+
+    Returns
+    -------
+    Result
+        As from `estimate`.
+
+    Examples
+    --------
+    >>> import fdrbench, pandas, pathlib, tempfile
+    >>> files = fdrbench.simulate("nltcs", size_a=300, size_b=400)
+    >>> folder = tempfile.TemporaryDirectory()
+    >>> runs, key = (pathlib.Path(folder.name, name) for name in ("runs", "key"))
+    >>> for run in fdrbench.export_runs(files.a, files.b, "birth_date", runs, key, repeats=1):
+    ...     a, b = (pandas.read_csv(runs / f"{run}-{side}.csv").dropna() for side in "ab")
+    ...     a.merge(b)[["a_row", "b_row"]].to_csv(runs / f"{run}-pairs.csv")
+    >>> fdrbench.import_pairs(files.a, files.b, runs, key).scale
+    'weight'
+    >>> folder.cleanup()
+    """
     saved = SavedFolder(key)
     if saved.kind != KEY:
         raise InputError(f"{key} holds {saved.kind}, not a decoy key; give the folder that the export's key went to.")
@@ -173,7 +213,7 @@ def _saved_draw(saved: SavedFolder, name: str, files: Files) -> Draw:
     return Draw(sample.records, sample.donors, table("order")["row"].to_numpy())
 
 
-def _returned_pairs(path: Path, start: int, files: Files, draw: Draw | None) -> Pairs:
+def _returned_pairs(path: Path, start: int, files: Files, draw: Draw | None) -> ScoredPairs:
     table, sizes = read_pairs(path), files.orient(len(files.small), len(draw.order if draw else files.large))
     for column, size in zip(ROWS, sizes, strict=True):
         table[column] -= start

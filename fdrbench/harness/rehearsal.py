@@ -5,21 +5,22 @@ from typing import Any
 
 import pandas as pd
 
-from fdrbench.errors import InputError
+from fdrbench.core.errors import InputError
+from fdrbench.core.fields import FieldsLike
+from fdrbench.core.glossary import documented
+from fdrbench.core.links import Links
+from fdrbench.core.progress import track
+from fdrbench.core.seeds import generator
+from fdrbench.core.validation import validated
+from fdrbench.core.wording import percent
+from fdrbench.datasets.lookalike import lookalike_files
 from fdrbench.estimator.reference import Reference
-from fdrbench.fields import FieldsLike
-from fdrbench.harness.api import estimate_files
+from fdrbench.harness.estimating import estimate_files
 from fdrbench.harness.settings import Settings
 from fdrbench.inputs.load import load_files
 from fdrbench.inputs.read import Source
 from fdrbench.inputs.reading import Reading
 from fdrbench.matching.comparer import Comparer
-from fdrbench.progress import track
-from fdrbench.seeds import generator
-from fdrbench.simulation.lookalike import lookalike_files
-from fdrbench.stats.links import Links
-from fdrbench.validation import validated
-from fdrbench.wording import percent
 
 _COLUMNS = ["threshold", "links", "fdr", "fdr_low", "fdr_high", "true_fdr", "verdict"]
 _LEAST_RECORDS = 20
@@ -27,7 +28,20 @@ _LEAST_RECORDS = 20
 
 @dataclass(frozen=True, repr=False)
 class Rehearsal:
-    """`table` has the headline of each rehearsal, with its true FDR."""
+    """How the estimate fared on files whose truth is known.
+
+    Attributes
+    ----------
+    table : DataFrame
+        The headline of each rehearsal, with its true FDR.
+
+    Examples
+    --------
+    >>> import fdrbench
+    >>> files = fdrbench.simulate("nltcs", size_a=300, size_b=400)
+    >>> len(fdrbench.rehearse(files.a, files.b, files.fields, rehearsals=2).table)
+    2
+    """
 
     table: pd.DataFrame
 
@@ -42,6 +56,7 @@ class Rehearsal:
         )
 
 
+@documented
 def rehearse(
     a: Source,
     b: Source,
@@ -54,7 +69,25 @@ def rehearse(
 ) -> Rehearsal:
     """Run the linker and the estimate on labelled files that are made to resemble these.
 
-    `settings` are those of `estimate`, such as `linker` and `seed`.
+
+    Parameters
+    ----------
+    rehearsals : int, default 5
+        How many pairs of files to make.
+    settings : keyword arguments
+        Those of `estimate`, such as `linker` and `seed`.
+
+    Returns
+    -------
+    Rehearsal
+        Each estimate beside its truth.
+
+    Examples
+    --------
+    >>> import fdrbench
+    >>> files = fdrbench.simulate("nltcs", size_a=300, size_b=400)
+    >>> len(fdrbench.rehearse(files.a, files.b, files.fields, rehearsals=2).table)
+    2
     """
     checked = validated(Settings, settings, "rehearse")
     files, _ = load_files(a, b, fields, reading=reading)

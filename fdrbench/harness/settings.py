@@ -1,14 +1,17 @@
 """Everything that decides a result, apart from the two files."""
 
+from collections.abc import Iterable, Mapping
+from numbers import Real
 from typing import Annotated, Any, Literal
 
 import pydantic
 
-from fdrbench.errors import InputError
+from fdrbench.core.errors import InputError
 from fdrbench.matching.assignment import Assignment
 from fdrbench.plugins.registry import name_of
 
 MOST_REPEATS = 1000
+ThresholdsLike = float | Iterable[float] | str | None
 
 
 class Settings(pydantic.BaseModel, extra="forbid", frozen=True):
@@ -29,6 +32,11 @@ class Settings(pydantic.BaseModel, extra="forbid", frozen=True):
     time_limit: float | None = pydantic.Field(default=None, gt=0)
     workers: int = pydantic.Field(default=1, ge=1)
 
+    @pydantic.field_validator("thresholds", mode="before")
+    @classmethod
+    def _one_or_several(cls, given: object) -> object:
+        return given.split(",") if isinstance(given, str) else [given] if isinstance(given, Real) else given
+
     def assigning(self, one_to_one: bool) -> "Settings":
         """With both `assignment` and its short form settled. `one_to_one` is what the linker does unless asked."""
         if self.assignment and self.one_to_one not in (None, self.assignment == "one-to-one"):
@@ -41,6 +49,11 @@ class Settings(pydantic.BaseModel, extra="forbid", frozen=True):
         """The settings that affect the result, as JSON-ready data. Objects appear by name."""
         plain = dict(self) | {"linker": name_of(self.linker), "synthesiser": name_of(self.synthesiser)}
         return {name: _plain(value) for name, value in plain.items() if name not in ("workers", "time_limit")}
+
+
+def given_settings(arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """Those of a function's `arguments` that are settings, and that were given."""
+    return {name: value for name, value in arguments.items() if name in Settings.model_fields and value is not None}
 
 
 def _plain(value: Any) -> Any:

@@ -4,16 +4,14 @@ from dataclasses import dataclass, field, replace
 from time import perf_counter
 from typing import Any
 
+from fdrbench.core.files import Files
+from fdrbench.core.limits import refuse_past_limit
+from fdrbench.core.links import Links, Repeat, Scale
+from fdrbench.core.progress import track
 from fdrbench.harness.decoys import DecoySource, Draw
 from fdrbench.harness.linking import Linking
 from fdrbench.harness.settings import Settings
-from fdrbench.inputs.files import Files
-from fdrbench.limits import refuse_past_limit
-from fdrbench.matching.comparer import Comparer
 from fdrbench.plugins.contracts import Values
-from fdrbench.plugins.outputs import Scale
-from fdrbench.progress import track
-from fdrbench.stats.links import Links, Repeat
 
 
 @dataclass(frozen=True)
@@ -47,8 +45,6 @@ class Runner:
 
     def __init__(self, files: Files, settings: Settings, progress: bool | None = None) -> None:
         self.linking, self.decoys = Linking(files, settings), DecoySource(files, settings)
-        self.comparer = Comparer(files.known.small, files.fields)
-        self.linking.linker.reuse(self.comparer)
         self._files, self._workers, self._progress = files, settings.workers, progress
 
     def start(self) -> Trial:

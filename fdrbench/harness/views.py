@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from fdrbench.arrays import Bools, Ints, first_rows
+from fdrbench.core.arrays import Bools, Ints, first_rows
+from fdrbench.core.dates import is_partial
+from fdrbench.core.files import Files, Given
 from fdrbench.harness.decoys import Draw
-from fdrbench.inputs.dates import is_partial
-from fdrbench.inputs.files import Files
-from fdrbench.inputs.given import Given, family
+from fdrbench.inputs.given import family
 from fdrbench.plugins.contracts import Values
 
 

@@ -7,8 +7,8 @@ from typing import TypeAlias
 
 import pandas as pd
 
-from fdrbench.errors import InputError
-from fdrbench.fields import KINDS
+from fdrbench.core.errors import InputError
+from fdrbench.core.fields import KINDS
 from fdrbench.inputs.reading import both_sides
 
 #: The two files as they were read, by the labels that messages call them.

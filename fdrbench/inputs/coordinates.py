@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from fdrbench.arrays import Array, Bools
+from fdrbench.core.arrays import Array, Bools
 from fdrbench.inputs.texts import MOST_UNREADABLE, Texts
 
 _DEGREES = r"[-+]?\d*(?:[.,]\d+)?(?:e-\d+)?"

@@ -10,8 +10,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from fdrbench.arrays import Array, Bools
-from fdrbench.fields import MISTYPED, NO_DAY, NO_MONTH
+from fdrbench.core.arrays import Array, Bools
+from fdrbench.core.dates import MISTYPED, NO_DAY, NO_MONTH, seconds
 from fdrbench.inputs.reading import EPOCHS
 from fdrbench.inputs.texts import FEW, MOST_UNREADABLE, NOT_AVAILABLE, Texts
 
@@ -60,7 +60,7 @@ def as_dates(texts: Texts, date_format: str | None, missing: Sequence[str]) -> t
     """Each text's date, and which texts are no dates."""
     texts = _known(texts)
     dates = _read(texts, date_format)
-    unreadable, impossible = np.isnat(dates) & (texts.counts > 0), _seconds(dates) >= MISTYPED
+    unreadable, impossible = np.isnat(dates) & (texts.counts > 0), seconds(dates) >= MISTYPED
     if texts.share(unreadable) > MOST_UNREADABLE or texts.share(impossible) > _MOST_IMPOSSIBLE:
         for shape, (problem, fix) in _CAUSES.items():
             if texts.share(chosen := (unreadable | impossible) & texts.matching(shape)) > _MOST_IMPOSSIBLE:
@@ -68,15 +68,6 @@ def as_dates(texts: Texts, date_format: str | None, missing: Sequence[str]) -> t
     if missing:
         dates[np.isin(dates, _read(Texts.of(pd.Series(missing)), date_format or "dmy"))] = _NO_DATE
     return dates, unreadable
-
-
-def is_partial(values: pd.Series) -> Bools:
-    """Which of a typed field's values are dates without a real day."""
-    return _seconds(values.to_numpy()) > 0 if values.dtype.kind == "M" else np.zeros(len(values), bool)
-
-
-def _seconds(dates: Array) -> Array:
-    return (dates - dates.astype("datetime64[D]")) / np.timedelta64(1, "s")
 
 
 def _known(texts: Texts) -> Texts:
@@ -91,7 +82,7 @@ def _read(texts: Texts, date_format: str | None) -> Array:
     clear = _calendar(*_parts(texts, [*_CLEAR, *_PARTIAL, *[_YEAR_FIRST] * (not year_last)]))
     year, month, day = _parts(texts, [_EITHER_WAY, *[_YEAR_LAST] * year_last])
     unclear = (np.minimum(day, month) > 0) & (np.maximum(day, month) <= 12) & (day != month)
-    converted = pd.DatetimeIndex(clear[(_seconds(clear) == 0) & (texts.counts > 0)])
+    converted = pd.DatetimeIndex(clear[(seconds(clear) == 0) & (texts.counts > 0)])
     if year.any() and not unclear.any() and (converted.day <= 12).all() and sum(converted.day != converted.month) > 1:
         fix = "Excel does that when it swaps day and month, so import the original file again, with this column as text"
         texts.refuse(~np.isnat(clear), "stored as dates, all with days up to 12, among others that are text", fix)
@@ -128,7 +119,7 @@ def _parts(texts: Texts, shapes: Sequence[str]) -> Array:
 
 
 def _calendar(year: Array, month: Array, day: Array) -> Array:
-    """A month or a day of 0 is unknown. `fields.py` says how such dates, and impossible ones, are held."""
+    """A month or a day of 0 is unknown. `core/dates.py` says how such dates, and impossible ones, are held."""
     years, day = (year - 1970).astype("datetime64[Y]"), day * (month > 0)
     months = years + (np.maximum(month, 1) - 1).astype("timedelta64[M]")
     dates = months.astype("datetime64[D]") + np.maximum(day, 1) - 1

@@ -1,7 +1,6 @@
 """The linking fields as the user has them, which is how an outside linker sees them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -17,15 +16,6 @@ _FAMILIES = {"integer": "number", "floating": "number", "mixed-integer-float": "
     "datetime64": "date",
     "datetime": "date",
 }
-
-
-@dataclass(frozen=True)
-class Given:
-    """One file's columns."""
-
-    records: pd.DataFrame
-    #: The field that each column belongs to.
-    fields: tuple[str, ...]
 
 
 def given_columns(columns: Sequence[pd.Series], typed: Typed, blanked: bool) -> list[pd.Series]:

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from fdrbench.arrays import Array, Ints
-from fdrbench.errors import InputError
+from fdrbench.core.arrays import Array, Ints
+from fdrbench.core.errors import InputError
 from fdrbench.inputs.columns import Tables, find_column, find_columns, has_column, names_in
 from fdrbench.inputs.numbers import rounded_codes
 from fdrbench.inputs.reading import Reading

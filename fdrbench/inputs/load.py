@@ -5,18 +5,18 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from fdrbench.errors import InputError, raise_together
-from fdrbench.fields import Field, FieldsLike, parse_fields
+from fdrbench.core.errors import InputError, raise_together
+from fdrbench.core.fields import Field, FieldsLike, parse_fields
+from fdrbench.core.files import Files, Given
 from fdrbench.inputs.columns import Tables, column_key, column_keys, find_parts, names_in
-from fdrbench.inputs.files import Files
-from fdrbench.inputs.given import Given, given_columns
+from fdrbench.inputs.given import given_columns
 from fdrbench.inputs.header import SKIPPED
 from fdrbench.inputs.ids import read_ids, read_people
-from fdrbench.inputs.measures import unusable
 from fdrbench.inputs.read import Source, read_tables
 from fdrbench.inputs.reading import Reading
 from fdrbench.inputs.rewriting import joined, recoded
 from fdrbench.inputs.truth import Truth, TruthLike, read_truth, truth_column
+from fdrbench.inputs.usable import unusable
 from fdrbench.inputs.values import harmonise
 
 
@@ -115,3 +115,16 @@ def _misused_columns(tables: Tables, fields: Sequence[Field], truth: str | None,
         if colon and name.strip()[:1].isalpha() and column_key(name) not in known:
             problems.append(f"The missing code {code!r} names no column in use; write it as column:code.")
     return problems
+
+
+def labelled_files(
+    a: Source, b: Source, fields: FieldsLike, truth: TruthLike, reading: Reading | None
+) -> tuple[Files, Truth]:
+    files, labels = load_files(a, b, fields, truth, reading)
+    return files, required(labels)
+
+
+def required(truth: Truth | None) -> Truth:
+    if not truth:
+        raise InputError("This needs some known true pairs; give an id column or a table of pairs with --truth.")
+    return truth

@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from fdrbench.arrays import Array, Bools
+from fdrbench.core.arrays import Array, Bools
 from fdrbench.inputs.texts import FEW, Texts, as_mask
 
 _NUMBER = r"[-+]?((\d+|[1-9]\d{{0,2}}([{group} ']\d{{3}})+)([{mark}]\d*)?|[{mark}]\d+)(e[-+]?\d\d?|e-\d{{3}})?"

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from fdrbench.arrays import Ints
-from fdrbench.errors import InputError
+from fdrbench.core.arrays import Ints
+from fdrbench.core.errors import InputError
 from fdrbench.inputs.columns import Tables, find_column, find_columns, has_column, names_in
 from fdrbench.inputs.reading import Reading
 from fdrbench.inputs.values import harmonise

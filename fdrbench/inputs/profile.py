@@ -1,18 +1,19 @@
 """Look at two files before linking them."""
 
 from dataclasses import dataclass, field
-from typing import Any
 
 import pandas as pd
 
-from fdrbench.fields import Field, FieldsLike
+from fdrbench.core.fields import Field, FieldsLike
+from fdrbench.core.files import FileProfile
+from fdrbench.core.glossary import documented
+from fdrbench.core.wording import percent
 from fdrbench.inputs.columns import column_keys
 from fdrbench.inputs.load import load_files, type_files
 from fdrbench.inputs.read import Source, read_tables
 from fdrbench.inputs.reading import Reading
 from fdrbench.inputs.suggest import suggest_fields
 from fdrbench.inputs.truth import TruthLike, truth_column
-from fdrbench.wording import percent
 
 HEADINGS = ("field", "file", "missing", "distinct", "power (bits)", "shared")
 _THINGS = {"coordinates": "places", "date": "dates", "number": "numbers"}
@@ -31,11 +32,24 @@ _ODD_VALUES = {
 
 @dataclass(frozen=True, repr=False)
 class Profile:
-    """What the linking fields are like, in figures that hold no value."""
+    """What the linking fields are like, in figures that hold no value.
 
-    #: As under "inputs" in a result's summary.
-    inputs: dict[str, dict[str, Any]]
-    #: Where the fields were suggested, why each other shared column was not.
+    Attributes
+    ----------
+    inputs : dict
+        The size, hash and measures of "a" and "b", as in a result's summary.
+    left_out : dict
+        Where the fields were suggested, why each other shared column was not.
+
+    Examples
+    --------
+    >>> import fdrbench
+    >>> files = fdrbench.simulate("nltcs", size_a=300, size_b=400)
+    >>> fdrbench.profile(files.a, files.b, "sex").table["distinct"].tolist()
+    [2, 2]
+    """
+
+    inputs: dict[str, FileProfile]
     left_out: dict[str, str] = field(default_factory=dict)
 
     @property
@@ -94,11 +108,19 @@ class Profile:
         return "\n".join([pd.DataFrame(self.rows(), columns=HEADINGS).to_string(index=False), *self.notes()])
 
 
+@documented
 def profile(
     a: Source, b: Source, fields: FieldsLike | None = None, truth: TruthLike = None, reading: Reading | None = None
 ) -> Profile:
     """Measure the linking fields, and make the checks that `estimate` makes. Without `fields`, suggest some.
 
+    Returns
+    -------
+    Profile
+        With the `fields`, and a `table` of their measures.
+
+    Examples
+    --------
     >>> import fdrbench
     >>> files = fdrbench.simulate("nltcs", size_a=500, size_b=500)
     >>> [str(field) for field in profile(files.a, files.b).fields]

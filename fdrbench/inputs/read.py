@@ -8,14 +8,15 @@ from typing import Any, Protocol, TypeAlias
 import pandas as pd
 import pyarrow as pa
 
-from fdrbench.errors import InputError
+from fdrbench.core.errors import InputError
+from fdrbench.core.files import LABELS
+from fdrbench.core.protection import protect
 from fdrbench.inputs import formats
 from fdrbench.inputs.columns import NAMED, Tables, column_key, column_keys
 from fdrbench.inputs.delimited import read_delimited
 from fdrbench.inputs.given import STORES_TYPES
 from fdrbench.inputs.header import Unreadable
-from fdrbench.inputs.reading import LABELS, Reading, both_sides
-from fdrbench.protection import protect
+from fdrbench.inputs.reading import Reading, both_sides
 
 
 class ArrowTable(Protocol):

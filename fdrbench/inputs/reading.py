@@ -2,9 +2,8 @@
 
 import pydantic
 
-from fdrbench.errors import InputError
+from fdrbench.core.errors import InputError
 
-LABELS = ("File A", "File B")
 #: The day from which each program counts.
 EPOCHS = {"excel": "1899-12-30", "stata": "1960-01-01", "sas": "1960-01-01", "r": "1970-01-01"}
 _CHOICES = {"date_format": ("dmy", "mdy", *EPOCHS), "decimal": (".", ",")}
@@ -14,27 +13,41 @@ _PER_FILE = ("encoding", "sheet", *_CHOICES)
 class Reading(pydantic.BaseModel, extra="forbid", frozen=True, coerce_numbers_to_str=True):
     """How to read the two files and their labels. Where the files differ, write an option as "for A=for B".
 
+    Attributes
+    ----------
+    encoding : str, default "utf-8"
+        The encoding of files that do not state their own. A third part is for a table of pairs.
+    sheet : str, optional
+        A workbook's sheet, by name or by number from 1.
+    missing : list of str
+        Values that mean missing in every field, as "-9", or in one column, as "education:9".
+    date_format : str, optional
+        "dmy" or "mdy" for dates such as 01/02/1980, or "excel", "stata", "sas" or "r" for their day numbers.
+    decimal : {".", ","}, optional
+        The decimal mark, for numbers such as 1,234.
+    ids : str, optional
+        The column of record ids that the links should carry.
+    person : str, optional
+        The column that is the same for all of one person's records within a file.
+    recode : dict or str
+        By column, the new code for each old one, as in {"sex": {"M": 1, "F": 2}} or "sex:M=1,F=2".
+    partial_labels : bool, default False
+        A table of true pairs covers only some records. Pairs of two other records are then not scored.
+
+    Examples
+    --------
     >>> Reading(encoding="utf-8=cp1252").per_file()[1].encoding
     'cp1252'
     """
 
-    #: The encoding of files that do not state their own. A third part is for a table of pairs.
     encoding: str = "utf-8"
-    #: A workbook's sheet, by name or by number from 1.
     sheet: str | None = None
-    #: Values that mean missing in every field, as "-9", or in one column, as "education:9".
     missing: tuple[str, ...] = ()
-    #: "dmy" or "mdy" for dates such as 01/02/1980, or "excel", "stata", "sas" or "r" for their day numbers.
     date_format: str | None = None
-    #: The decimal mark, for numbers such as 1,234.
     decimal: str | None = None
-    #: The column of record ids that the links should carry.
     ids: str | None = None
-    #: The column that is the same for all of one person's records within a file.
     person: str | None = None
-    #: By column, the new code for each old one, as in {"sex": {"M": 1, "F": 2}} or "sex:M=1,F=2".
     recode: dict[str, dict[str, str]] = {}
-    #: A table of true pairs covers only some records. Pairs of two other records are then not scored.
     partial_labels: bool = False
 
     @classmethod

@@ -6,8 +6,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from fdrbench.errors import InputError
-from fdrbench.fields import Kind
+from fdrbench.core.errors import InputError
+from fdrbench.core.fields import Kind
 from fdrbench.inputs.columns import Tables, column_key, has_column
 from fdrbench.inputs.reading import Reading
 from fdrbench.inputs.texts import Texts

@@ -4,8 +4,8 @@ import re
 
 import pandas as pd
 
-from fdrbench.errors import InputError
-from fdrbench.fields import Field, Kind
+from fdrbench.core.errors import InputError
+from fdrbench.core.fields import Field, Kind
 from fdrbench.inputs.columns import Tables, column_key, find_columns
 from fdrbench.inputs.dates import looks_like_dates
 from fdrbench.inputs.load import type_files

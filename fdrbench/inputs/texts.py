@@ -13,8 +13,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from fdrbench.arrays import Bools, Ints
-from fdrbench.errors import InputError
+from fdrbench.core.arrays import Bools, Ints
+from fdrbench.core.errors import InputError
 
 MOST_CHARACTERS = 1000
 #: Odd values are slips up to the first share of a column. Past the second, it is of another kind.

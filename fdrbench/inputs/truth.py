@@ -7,8 +7,8 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 
-from fdrbench.arrays import Bools, Ints
-from fdrbench.errors import InputError
+from fdrbench.core.arrays import Bools, Ints
+from fdrbench.core.errors import InputError
 from fdrbench.inputs.columns import Tables, find_column, find_columns, has_column
 from fdrbench.inputs.pairs import pair_rows
 from fdrbench.inputs.read import Source, read_table

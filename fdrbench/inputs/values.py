@@ -8,13 +8,14 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from fdrbench.arrays import Array, Bools, Ints, first_rows
-from fdrbench.errors import InputError
-from fdrbench.fields import Kind
+from fdrbench.core.arrays import Array, Bools, Ints, first_rows
+from fdrbench.core.dates import is_partial
+from fdrbench.core.errors import InputError
+from fdrbench.core.fields import Kind
 from fdrbench.inputs import numbers
 from fdrbench.inputs.columns import column_key
 from fdrbench.inputs.coordinates import as_places
-from fdrbench.inputs.dates import as_dates, is_partial, looks_like_dates
+from fdrbench.inputs.dates import as_dates, looks_like_dates
 from fdrbench.inputs.formats import VALUE_LABELS
 from fdrbench.inputs.reading import Reading
 from fdrbench.inputs.texts import FEW, MOST_UNREADABLE, Texts, as_mask

@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from fdrbench.arrays import Bools, Floats, Ints, kernel, scramble
+from fdrbench.core.arrays import Bools, Floats, Ints, kernel, scramble
 
 #: How many of A may be linked to how many of B.
 Assignment = Literal["one-to-one", "many-to-one", "one-to-many", "many-to-many"]

@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from fdrbench.arrays import Array, Floats, Ints, kernel
-from fdrbench.matching.comparer import Comparison
+from fdrbench.core.arrays import Array, Floats, Ints, kernel
+from fdrbench.matching.comparer import Agreements
 from fdrbench.matching.counts import level_totals
 from fdrbench.matching.model import PRIOR_MATCHES, Model, likelihood_ratios, maximise, starting_m
 from fdrbench.matching.rows import Rows
@@ -58,18 +58,18 @@ class Pairing:
     large: Floats
 
     @classmethod
-    def fit(cls, comparison: Comparison, matched: tuple[Array, Array], groups: tuple[Ints, Ints]) -> "Pairing":
+    def fit(cls, comparison: Agreements, matched: tuple[Array, Array], groups: tuple[Ints, Ints]) -> "Pairing":
         """`matched` counts each row's records that have a partner. Each group of rows has its own rate of that."""
         files = comparison.small, comparison.large
         small, large = map(_match_rates, files, matched, groups)
         return cls(small / (1 - small + 1 / files[0].records), 1 / (files[1].records * (1 - large) + 1))
 
-    def odds(self, pairs: Comparison) -> Floats:
+    def odds(self, pairs: Agreements) -> Floats:
         return self.small.take(pairs.small_row) * self.large.take(pairs.large_row)
 
 
 def fit_beliefs(
-    comparison: Comparison,
+    comparison: Agreements,
     model: Model,
     frequencies: Floats | None,
     discount: Floats | float = 1.0,

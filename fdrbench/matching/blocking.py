@@ -6,11 +6,11 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from fdrbench.arrays import Array, Bools, Ints, ranges, row_keys
-from fdrbench.limits import refuse_past_limit
+from fdrbench.core.arrays import Array, Bools, Ints, ranges, row_keys
+from fdrbench.core.limits import refuse_past_limit
 from fdrbench.matching.grams import Grams
 from fdrbench.matching.rows import Rows, member_pairs
-from fdrbench.matching.rules import Rule, Rules
+from fdrbench.matching.rules import BlockingRule, BlockingRules
 from fdrbench.matching.trigrams import trigram_join
 from fdrbench.matching.vocabulary import Vocabulary, full_names
 
@@ -24,7 +24,7 @@ class Blocker:
     def __init__(self, vocabularies: Sequence[Vocabulary], indexed: Ints, query: Ints) -> None:
         self._vocabularies, self._codes = vocabularies, (indexed, query)
 
-    def pairs(self, rules: Rules) -> tuple[Ints, Ints]:
+    def pairs(self, rules: BlockingRules) -> tuple[Ints, Ints]:
         """The passing pairs as (indexed row, query row), grouped by the second."""
         joins = [self._key_join(rule) for rule in rules if not rule.trigram]
         total = sum(int(lengths.sum()) for _, _, lengths in joins)
@@ -37,13 +37,13 @@ class Blocker:
         pairs = pairs[np.diff(pairs, prepend=-1) > 0]
         return (pairs & 0xFFFFFFFF).astype(np.int32), pairs >> 32
 
-    def count(self, rules: Rules) -> int:
+    def count(self, rules: BlockingRules) -> int:
         """How many pairs pass. A single rule of keys is counted without listing them, however many there are."""
         if len(rules) == 1 and not rules[0].trigram:
             return int(self._key_join(rules[0])[2].sum())
         return len(self.pairs(rules)[0])
 
-    def passes(self, rules: Rules, indexed_row: Ints, query_row: Ints) -> Bools:
+    def passes(self, rules: BlockingRules, indexed_row: Ints, query_row: Ints) -> Bools:
         """Whether each of these pairs passes."""
         passing = np.zeros(len(indexed_row), bool)
         for rule in rules:
@@ -56,7 +56,7 @@ class Blocker:
         pairs = np.arange(len(rows[0]))
         return Grams.of(np.concatenate(texts), 3).overlap(pairs, pairs + len(pairs))
 
-    def _trigram_pairs(self, rule: Rule, others: int) -> Ints:
+    def _trigram_pairs(self, rule: BlockingRule, others: int) -> Ints:
         (indexed, indexed_texts), (query, query_texts) = self._full_names
         left, right = trigram_join(indexed_texts, query_texts, rule.trigram)
         pairs = others + int(indexed.counts[left] @ query.counts[right])
@@ -64,7 +64,7 @@ class Blocker:
         indexed_row, query_row, _ = member_pairs(indexed, query, left, right)
         return (query_row << 32 | indexed_row)[self._keys_equal(rule, indexed_row, query_row)]
 
-    def _key_join(self, rule: Rule) -> tuple[Ints, Ints, Ints]:
+    def _key_join(self, rule: BlockingRule) -> tuple[Ints, Ints, Ints]:
         """The indexed rows in key order, and the run of them that equals each query row."""
         indexed, query = self._keys(rule)
         order = np.argsort(indexed)
@@ -72,11 +72,11 @@ class Blocker:
         lengths = np.searchsorted(indexed[order], query, side="right") - starts
         return order, starts, np.where(query != 0, lengths, 0)
 
-    def _keys_equal(self, rule: Rule, indexed_row: Ints, query_row: Ints) -> Bools:
+    def _keys_equal(self, rule: BlockingRule, indexed_row: Ints, query_row: Ints) -> Bools:
         indexed, query = self._keys(rule)
         return (indexed[indexed_row] == query[query_row]) & (query[query_row] != 0)
 
-    def _keys(self, rule: Rule) -> list[Array]:
+    def _keys(self, rule: BlockingRule) -> list[Array]:
         """For both tables, one key a row for all that the rule wants equal. It is 0 if any of that is missing."""
         codes = np.concatenate(self._codes)
         columns = [np.ones(len(codes), np.int32), *codes.T[list(rule.equal)]]

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from fdrbench.arrays import Array, Floats, Ints, in_chunks, in_threads, kernel
+from fdrbench.core.arrays import Array, Floats, Ints, in_chunks, in_threads, kernel
 from fdrbench.matching.levels import DIFFERENT, FINELY_GRADED, LEVELS, unequal_level
 from fdrbench.matching.nesting import NO_PARENT
 from fdrbench.matching.orderings import choose_orderings

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from fdrbench.arrays import PAIRS_PER_TASK, Array, Floats, Ints, first_rows, in_chunks, in_threads, row_keys
-from fdrbench.fields import KINDS, Field
-from fdrbench.limits import refuse_past_limit
+from fdrbench.core.arrays import PAIRS_PER_TASK, Array, Floats, Ints, first_rows, in_chunks, in_threads, row_keys
+from fdrbench.core.fields import KINDS, Field
+from fdrbench.core.limits import refuse_past_limit
 from fdrbench.matching.blocking import Blocker
 from fdrbench.matching.candidates import NeighbourIndex
 from fdrbench.matching.levels import (
@@ -28,7 +28,7 @@ from fdrbench.matching.levels import (
 from fdrbench.matching.memory import Memory
 from fdrbench.matching.nesting import find_parents, leave_out_implied
 from fdrbench.matching.rows import Rows, member_pairs
-from fdrbench.matching.rules import Rules
+from fdrbench.matching.rules import BlockingRules
 from fdrbench.matching.vocabulary import Vocabulary, has_full_name
 
 _BY_PAIR = ("small_row", "large_row", "levels", "pattern_keys")
@@ -38,7 +38,7 @@ _MOST_FILES_REMEMBERED = 2
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Agreements:
     """Candidate pairs of distinct rows, with each field's level of agreement."""
 
     fields: tuple[Field, ...]
@@ -55,11 +55,11 @@ class Comparison:
     #: For each field, the finer field that implies it, if there is one.
     parents: Ints
 
-    def __getitem__(self, pairs: Ints | slice) -> "Comparison":
+    def __getitem__(self, pairs: Ints | slice) -> "Agreements":
         """Some of the pairs."""
         return replace(self, **{name: getattr(self, name)[pairs] for name in _BY_PAIR})
 
-    def joined(self, more: "Comparison") -> "Comparison":
+    def joined(self, more: "Agreements") -> "Agreements":
         """These pairs, and then more of the same rows."""
         both: dict[str, Any] = {name: np.concatenate([getattr(self, name), getattr(more, name)]) for name in _BY_PAIR}
         return replace(self, **both)
@@ -116,9 +116,13 @@ class Comparer:
         self.small, self.fields, self.clean, self._parents = small, tuple(fields), clean, parents
         self._names = [k for k, field in enumerate(fields) if field.kind == "name"]
         self._kinds = np.array([KINDS.index(field.kind) for field in fields])
-        self._memories: dict[Rules, Memory] = {}
+        self._memories: dict[BlockingRules, Memory] = {}
 
-    def compare(self, large: pd.DataFrame, rules: Rules = ()) -> Comparison:
+    def serves(self, small: pd.DataFrame, fields: Sequence[Field], clean: Callable[[str], str]) -> bool:
+        """Whether this gives what a new comparer with these arguments would."""
+        return (self.fields, self.clean) == (tuple(fields), clean) and self.small.equals(small)
+
+    def compare(self, large: pd.DataFrame, rules: BlockingRules = ()) -> Agreements:
         """Compare the pairs that pass the blocking rules, or the automatic candidates."""
         rows = self.rows_of(large)
         memory = self._memories.get(rules) or self._compute(rows.codes, rows.keys, rules)
@@ -129,7 +133,7 @@ class Comparer:
         if len(memory.keys) <= _MOST_FILES_REMEMBERED * len(rows):
             self._memories[rules] = memory
         large_row, small_row, levels, pattern_keys = memory.pairs_of(known)
-        return Comparison(
+        return Agreements(
             self.fields,
             self.rows,
             rows,
@@ -142,7 +146,7 @@ class Comparer:
             self.parents,
         )
 
-    def of_pairs(self, comparison: Comparison, small_row: Ints, large_row: Ints) -> Comparison:
+    def of_pairs(self, comparison: Agreements, small_row: Ints, large_row: Ints) -> Agreements:
         """A comparison of the same rows, for these pairs of them."""
         levels = self.levels((comparison.small.codes, comparison.large.codes), (small_row, large_row))
         return replace(
@@ -179,7 +183,7 @@ class Comparer:
         """How the fields nest: as given, or else as they do in `small`."""
         return find_parents(self.rows, self.fields) if self._parents is None else self._parents
 
-    def _compute(self, codes: Ints, keys: Array, rules: Rules) -> Memory:
+    def _compute(self, codes: Ints, keys: Array, rules: BlockingRules) -> Memory:
         if rules:
             small_row, row = Blocker(self.vocabularies, self.rows.codes, codes).pairs(rules)
         else:

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from fdrbench.arrays import Array, Floats, Ints, dot
-from fdrbench.matching.comparer import Comparison
+from fdrbench.core.arrays import Array, Floats, Ints, dot
+from fdrbench.matching.comparer import Agreements
 from fdrbench.matching.levels import DIFFERENT, EQUAL, MISSING
 from fdrbench.matching.nesting import NO_PARENT, equal_pairs, leave_out_implied
 from fdrbench.matching.rows import Rows
@@ -13,7 +13,7 @@ _MOST_GROUPINGS = 256
 _MOST_GROUPED_ROWS = 10_000_000
 
 
-def pattern_counts(comparison: Comparison) -> tuple[Array, Floats]:
+def pattern_counts(comparison: Agreements) -> tuple[Array, Floats]:
     """Patterns and their counts: over all pairs if a few exact fields allow it, else over the candidates."""
     if _countable(comparison):
         counts = all_pair_counts(comparison.small, comparison.large)
@@ -48,7 +48,7 @@ def all_pair_counts(small: Rows, large: Rows) -> Floats:
     return count(0, np.arange(columns.shape[1]), np.zeros(columns.shape[1], np.int64))
 
 
-def level_totals(comparison: Comparison) -> Floats:
+def level_totals(comparison: Agreements) -> Floats:
     """How many of all pairs reach each level of each field. Graded levels are estimated, the rest exact."""
     totals = comparison.chance.copy()
     for k, values in enumerate(comparison.values):
@@ -62,7 +62,7 @@ def level_totals(comparison: Comparison) -> Floats:
     return totals
 
 
-def _countable(comparison: Comparison) -> bool:
+def _countable(comparison: Agreements) -> bool:
     groupings = float(np.prod(2.0 + _has_missing(comparison.small, comparison.large)))
     exact = all(field.kind == "exact" for field in comparison.fields)
     return exact and groupings <= min(_MOST_GROUPINGS, _MOST_GROUPED_ROWS / len(comparison.small))

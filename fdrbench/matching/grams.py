@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from fdrbench.arrays import Array, Floats, Ints, kernel
+from fdrbench.core.arrays import Array, Floats, Ints, kernel
 
 _LETTER_BITS = 21
 # Past the last Unicode code point, so that no text can hold it.

@@ -1,6 +1,7 @@
 """Agreement levels: how two values of one field compare."""
 
 import unicodedata
+from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
@@ -8,8 +9,12 @@ from numba import types
 from numba.extending import intrinsic
 from rapidfuzz import distance, process
 
-from fdrbench.arrays import Array, Ints, kernel
-from fdrbench.fields import KINDS, MISTYPED, NO_DAY, NO_MONTH, Kind
+from fdrbench.core.arrays import Array, Ints, kernel
+from fdrbench.core.dates import MISTYPED, NO_DAY, NO_MONTH
+from fdrbench.core.fields import KINDS, Kind
+
+#: Gives one spelling to the ways in which a name is written.
+Cleaner = Callable[[str], str]
 
 MISSING, EQUAL, DIFFERENT, CLOSE, NEAR, ALIKE = range(6)
 #: Free text, places and measurements have eight grades, from CLOSE on. These are each grade's least cosine, its most

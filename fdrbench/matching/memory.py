@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from fdrbench.arrays import Array, Ints, in_threads, ranges
+from fdrbench.core.arrays import Array, Ints, in_threads, ranges
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from fdrbench.arrays import Array, Bools, Floats, Ints, filled, kernel
-from fdrbench.fields import Field
-from fdrbench.matching.comparer import Comparison
+from fdrbench.core.arrays import Array, Bools, Floats, Ints, filled, kernel
+from fdrbench.core.fields import Field
+from fdrbench.matching.comparer import Agreements
 from fdrbench.matching.counts import level_totals, pattern_counts
 from fdrbench.matching.levels import CLOSE, DIFFERENT, EQUAL, LEVEL_NAMES, LEVELS, MISSING
 
@@ -65,7 +65,7 @@ class Model:
         }
 
 
-def fit_model(comparison: Comparison) -> Model:
+def fit_model(comparison: Agreements) -> Model:
     """Fit the model to a comparison of two files."""
     sizes = comparison.small.records, comparison.large.records
     patterns, counts = pattern_counts(comparison)
@@ -100,7 +100,7 @@ def starting_m(fields: tuple[Field, ...], totals: Floats, most: float) -> Floats
     return m
 
 
-def value_frequencies(comparison: Comparison) -> Floats:
+def value_frequencies(comparison: Agreements) -> Floats:
     """`[field, code]`: the share of the large file's records that hold each value."""
     frequencies = np.zeros((len(comparison.fields), max(comparison.values)))
     for k, values in enumerate(comparison.values):
@@ -109,7 +109,7 @@ def value_frequencies(comparison: Comparison) -> Floats:
     return frequencies
 
 
-def likelihood_ratios(comparison: Comparison, model: Model, frequencies: Floats | None) -> Floats:
+def likelihood_ratios(comparison: Agreements, model: Model, frequencies: Floats | None) -> Floats:
     """How much likelier each candidate's agreement is in a match, allowing for `frequencies` if given."""
     if frequencies is None:
         pattern, levels = comparison.patterns

@@ -10,8 +10,8 @@ from functools import reduce
 import numpy as np
 import pandas as pd
 
-from fdrbench.arrays import Array, Ints
-from fdrbench.fields import Field
+from fdrbench.core.arrays import Array, Ints
+from fdrbench.core.fields import Field
 from fdrbench.matching.levels import EQUAL, MISSING
 from fdrbench.matching.rows import Rows
 

@@ -5,7 +5,7 @@ from math import comb
 
 import numpy as np
 
-from fdrbench.arrays import Bools, Floats, Ints
+from fdrbench.core.arrays import Bools, Floats, Ints
 
 _MOST_ORDERINGS = 20
 _MOST_CASES = 60

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from fdrbench.arrays import Array, Ints, first_rows, ranges, row_keys
+from fdrbench.core.arrays import Array, Ints, first_rows, ranges, row_keys
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from fdrbench.errors import InputError
-from fdrbench.fields import Field
+from fdrbench.core.errors import InputError
+from fdrbench.core.fields import Field
 
 PHONETIC_CODES = ("soundex", "nysiis")
 _METHODS = (*PHONETIC_CODES, "trigram")
@@ -13,7 +13,7 @@ LEAST_CUTOFF = 0.5
 
 
 @dataclass(frozen=True)
-class Rule:
+class BlockingRule:
     """What a pair must share. Fields are given by position, and None stands for the full name."""
 
     equal: tuple[int, ...] = ()
@@ -22,7 +22,7 @@ class Rule:
     trigram: float = 0.0
 
 
-Rules = tuple[Rule, ...]
+BlockingRules = tuple[BlockingRule, ...]
 
 
 def split_rules(rules: object) -> object:
@@ -33,16 +33,18 @@ def split_rules(rules: object) -> object:
     return [[term.strip() for term in rule.split("+")] if isinstance(rule, str) else rule for rule in rules]
 
 
-def parse_rules(rules: Sequence[Sequence[str]], fields: Sequence[Field], methods: Sequence[str] = _METHODS) -> Rules:
+def parse_rules(
+    rules: Sequence[Sequence[str]], fields: Sequence[Field], methods: Sequence[str] = _METHODS
+) -> BlockingRules:
     """Read a union of rules, each a list of terms. A term is a field, or one of the `methods`.
 
     >>> parse_rules([["trigram:0.8"], ["soundex:surname", "sex"]], [Field("sex"), Field("surname", "name")])
-    (Rule(equal=(), sounds=(), trigram=0.8), Rule(equal=(0,), sounds=(('soundex', 1),), trigram=0.0))
+    (BlockingRule(equal=(), sounds=(), trigram=0.8), BlockingRule(equal=(0,), sounds=(('soundex', 1),), trigram=0.0))
     """
     return tuple(_parse_rule(terms, fields, methods) for terms in rules)
 
 
-def _parse_rule(terms: Sequence[str], fields: Sequence[Field], methods: Sequence[str]) -> Rule:
+def _parse_rule(terms: Sequence[str], fields: Sequence[Field], methods: Sequence[str]) -> BlockingRule:
     columns = [field.name for field in fields]
     names = [field.name for field in fields if field.kind == "name"]
     equal: list[int] = []
@@ -61,7 +63,7 @@ def _parse_rule(terms: Sequence[str], fields: Sequence[Field], methods: Sequence
             trigram = max(trigram, _cutoff(argument))
         else:
             sounds.append((method, columns.index(argument) if argument else None))
-    return Rule(tuple(equal), tuple(sounds), trigram)
+    return BlockingRule(tuple(equal), tuple(sounds), trigram)
 
 
 def _cutoff(text: str) -> float:

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fdrbench.arrays import Array, Ints, in_threads, kernel
-from fdrbench.limits import MOST_PAIRS, refuse_past_limit
+from fdrbench.core.arrays import Array, Ints, in_threads, kernel
+from fdrbench.core.limits import MOST_PAIRS, refuse_past_limit
 from fdrbench.matching.grams import Grams
 from fdrbench.matching.levels import bits_set
 

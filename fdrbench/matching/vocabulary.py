@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import pandas as pd
 
-from fdrbench.arrays import Array, Bools, Floats, Ints
-from fdrbench.fields import Kind
+from fdrbench.core.arrays import Array, Bools, Floats, Ints
+from fdrbench.core.fields import Kind
 from fdrbench.matching.levels import (
     SPELT,
     date_traits,

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from fdrbench.arrays import PAIRS_PER_TASK, Array, Ints, in_chunks, scramble
+from fdrbench.core.arrays import PAIRS_PER_TASK, Array, Ints, in_chunks, scramble
 from fdrbench.matching.levels import CLOSE, COSINES, DIFFERENT, fold
 
 # Words are hashed into this many columns, so that new ones need no place in a dictionary.

@@ -1,24 +1,5 @@
-"""The steps around a linkage of names: cleaning, the choice of blocking and cut-offs, and clerical review."""
+"""The Mexican registry method and Spanish cleaning, with the steps of clerical review that the method uses."""
 
-from fdrbench.names.blocking import BlockingReport, blocking_report
-from fdrbench.names.cleaning import Cleaned, clean
-from fdrbench.names.decisions import Merged, merge_decisions
-from fdrbench.names.labels import accuracy, compare_labelled
-from fdrbench.names.reviewing import Review, propose_cutoffs, review
-from fdrbench.names.supervised import Supervised, supervise
+import lazy_loader
 
-__all__ = [
-    "BlockingReport",
-    "Cleaned",
-    "Merged",
-    "Review",
-    "Supervised",
-    "accuracy",
-    "blocking_report",
-    "clean",
-    "compare_labelled",
-    "merge_decisions",
-    "propose_cutoffs",
-    "review",
-    "supervise",
-]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -3,28 +3,35 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from operator import itemgetter
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from fdrbench.errors import InputError
-from fdrbench.fields import FieldsLike
+from fdrbench.core.errors import InputError
+from fdrbench.core.fields import FieldsLike
+from fdrbench.core.glossary import documented
+from fdrbench.core.validation import validated
+from fdrbench.inputs.load import labelled_files
 from fdrbench.inputs.read import Source
 from fdrbench.inputs.reading import Reading
 from fdrbench.inputs.truth import TruthLike
 from fdrbench.matching.blocking import Blocker
 from fdrbench.matching.comparer import Comparer
-from fdrbench.matching.rules import LEAST_CUTOFF, PHONETIC_CODES, TRIGRAM_CUTOFF, Rule, Rules, parse_rules
-from fdrbench.matching.spanish import CLEANERS, Language
-from fdrbench.names.labels import labelled_files
-from fdrbench.names.saving import Charted
+from fdrbench.matching.rules import (
+    LEAST_CUTOFF,
+    PHONETIC_CODES,
+    TRIGRAM_CUTOFF,
+    BlockingRule,
+    BlockingRules,
+    parse_rules,
+)
+from fdrbench.names.spanish import CLEANERS, Language
 from fdrbench.plugins.contracts import Options
-from fdrbench.plugins.rules import Rules as WrittenRules
-from fdrbench.report.charts import Axis, Chart, Series
-from fdrbench.results.folder import PathLike
-from fdrbench.validation import validated
+from fdrbench.plugins.rules import WrittenRules
+from fdrbench.report.charts import Chart
+from fdrbench.report.step_charts import blocking_charts
+from fdrbench.results.output import Contents, Output
 
 Row = dict[str, Any]
 
@@ -38,43 +45,35 @@ class _Options(Options):
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class BlockingReport(Charted):
-    """For each rule: its `pairs`, pairs `completeness`, complexity `reduction` and `loss`."""
+class BlockingReport(Output):
+    """For each rule: its `pairs`, pairs `completeness`, complexity `reduction` and `loss`.
+
+    Attributes
+    ----------
+    table : DataFrame
+        One row per rule.
+    cutoff : float
+        The trigram cut-off with the least loss.
+
+    Examples
+    --------
+    >>> import fdrbench
+    >>> files = fdrbench.simulate("mexico", size_a=1200, size_b=600, power=0.01)
+    >>> report = fdrbench.names.blocking_report(files.a, files.b, files.fields, "id")
+    >>> 0.5 <= report.cutoff <= 1
+    True
+    """
+
+    kind = "a blocking report"
 
     table: pd.DataFrame
-    #: The trigram cut-off with the least loss.
     cutoff: float
 
-    def charts(self) -> list[Chart]:
-        """The paper's Figure 1, and the loss behind the choice."""
-        trigrams = self.table.dropna(subset="cutoff")
-        chosen = trigrams[trigrams["cutoff"] == self.cutoff]
-        axes = {
-            "reduction": Axis("Complexity reduction", percent=True, zero=False),
-            "completeness": Axis("Pairs completeness", percent=True, zero=False),
-            "cutoff": Axis("Trigram cut-off", zero=False),
-            "loss": Axis("Loss"),
-        }
-        line = f"cut-offs from {trigrams['cutoff'].min():g} to 1"
-        return [
-            Chart(
-                title,
-                axes[x],
-                axes[y],
-                [
-                    Series(line, trigrams[x], trigrams[y]),
-                    Series(f"chosen: {self.cutoff:g}", chosen[x], chosen[y], kind="points"),
-                ],
-            )
-            for title, x, y in (
-                ("Trigram blocking", "reduction", "completeness"),
-                ("Loss by cut-off", "cutoff", "loss"),
-            )
-        ]
+    def charts(self) -> dict[str, Chart]:
+        return blocking_charts(self.table, self.cutoff)
 
-    def save(self, path: PathLike) -> Path:
-        """Write `blocking.csv` and the figure to a folder."""
-        return self._save(path, "a blocking report", {"cutoff": self.cutoff}, {"blocking.csv": self.table})
+    def _contents(self) -> Contents:
+        return {"cutoff": self.cutoff}, {"blocking.csv": self.table, **self._figure_files()}
 
     def __repr__(self) -> str:
         return f"The trigram cut-off with the least loss is {self.cutoff:g}."
@@ -89,6 +88,7 @@ def blocking_loss(completeness: float, reduction: float) -> float:
     return 50 * (100 - 100 * reduction) + 0.01 * (100 - 100 * completeness)
 
 
+@documented
 def blocking_report(
     a: Source,
     b: Source,
@@ -99,10 +99,32 @@ def blocking_report(
     language: str = "es",
     reading: Reading | None = None,
 ) -> BlockingReport:
-    """Score trigram blocking at each cut-off, beside `rules`. Partial labels will do.
+    """Score trigram blocking at each cut-off, beside other rules. Partial labels will do.
 
-    Each of `rules` is written as the option `blocking` of `fs`, and may be a union. By default they are Soundex
-    and NYSIIS of the full name, and each field that is not a name.
+    Parameters
+    ----------
+    rules : list of str, optional
+        Each is written as the option `blocking` of `fs`, and may be a union. By default they are Soundex and NYSIIS
+        of the full name, and each field that is not a name.
+    language : {"es", "any"}
+        Whether to clean names by the rules for Spanish.
+
+    Returns
+    -------
+    BlockingReport
+        The scores, and the cut-off with the least loss of [1]_.
+
+    References
+    ----------
+    {quezada}
+
+    Examples
+    --------
+    >>> import fdrbench
+    >>> files = fdrbench.simulate("mexico", size_a=1200, size_b=600, power=0.01)
+    >>> report = fdrbench.names.blocking_report(files.a, files.b, files.fields, "id")
+    >>> 0.5 <= report.cutoff <= 1
+    True
     """
     files, labels = labelled_files(a, b, fields, truth, reading)
     if all(field.kind != "name" for field in files.fields):
@@ -115,14 +137,14 @@ def blocking_report(
     codes = [rows.codes[rows.of_record] for rows in (comparer.rows, comparer.rows_of(files.b))]
     blocker = Blocker(comparer.vocabularies, *codes)
 
-    def score(text: str, union: Rules, cutoff: float = np.nan) -> Row:
+    def score(text: str, union: BlockingRules, cutoff: float = np.nan) -> Row:
         pairs = blocker.count(union)
         completeness = blocker.passes(union, labels.a_row, labels.b_row).mean()
         reduction = 1 - pairs / (len(files.a) * len(files.b))
         figures = {"completeness": completeness, "reduction": reduction, "loss": blocking_loss(completeness, reduction)}
         return {"rule": text, "cutoff": cutoff, "pairs": pairs, **figures}
 
-    trigrams = _search_cutoffs(lambda cutoff: score(f"trigram:{cutoff:g}", (Rule(trigram=cutoff),), cutoff))
+    trigrams = _search_cutoffs(lambda cutoff: score(f"trigram:{cutoff:g}", (BlockingRule(trigram=cutoff),), cutoff))
     best = min(trigrams, key=itemgetter("loss"))
     return BlockingReport(pd.DataFrame(trigrams + [score(*rival) for rival in rivals.items()]), best["cutoff"])
 

@@ -1,20 +1,20 @@
 """Prepare one file as the Mexican method does: Spanish names, and a birth year from an age."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from fdrbench.errors import InputError
-from fdrbench.fields import FieldsLike, Kind, parse_fields
+from fdrbench.core.errors import InputError
+from fdrbench.core.fields import FieldsLike, Kind, parse_fields
+from fdrbench.core.glossary import documented
 from fdrbench.inputs.columns import column_key, find_column
 from fdrbench.inputs.read import Source, read_table
 from fdrbench.inputs.reading import Reading
 from fdrbench.inputs.values import harmonise
-from fdrbench.matching.spanish import clean_spanish
 from fdrbench.matching.vocabulary import Vocabulary, has_full_name
-from fdrbench.results.folder import PathLike, save_folder
+from fdrbench.names.spanish import clean_spanish
+from fdrbench.results.output import Contents, Output
 
 _LABEL = "The file"
 _REASON = "unusable"
@@ -22,27 +22,38 @@ _AGES, _YEARS = (0, 120), (1800, 2200)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Cleaned:
-    """Every record of the file in its place. Column `unusable` says why the paper would leave one out."""
+class Cleaned(Output):
+    """Every record of the file in its place. Column `unusable` says why the paper would leave one out.
+
+    Attributes
+    ----------
+    records : DataFrame
+        The file, cleaned.
+    unusable : dict
+        How many records are unusable for each reason. A record counts under its first.
+
+    Examples
+    --------
+    >>> clean(pd.DataFrame({"name": ["Ana", "XX"]}), "name").unusable
+    {'without a name': 1}
+    """
+
+    kind = "cleaned records"
 
     records: pd.DataFrame
-    #: How many records are unusable for each reason. A record counts under its first.
     unusable: dict[str, int]
 
-    def save(self, path: PathLike) -> Path:
-        """Write `records.csv` to a folder."""
+    def _contents(self) -> Contents:
         # A workbook's column may mix numbers with text, which a typed table cannot hold.
-        table = self.records.astype(
-            {name: "string" for name, dtype in self.records.dtypes.items() if dtype.kind == "O"}
-        )
-        summary = {"records": len(table), "unusable": self.unusable}
-        return save_folder(path, "cleaned records", summary, {"records.csv": table})
+        texts = {name: "string" for name, dtype in self.records.dtypes.items() if dtype.kind == "O"}
+        return {"records": len(self.records), "unusable": self.unusable}, {"records.csv": self.records.astype(texts)}
 
     def __repr__(self) -> str:
         reasons = ", ".join(f"{count:,} {reason}" for reason, count in self.unusable.items())
         return f"{sum(self.unusable.values()):,} of {len(self.records):,} records are unusable: {reasons}."
 
 
+@documented
 def clean(
     file: Source,
     names: FieldsLike,
@@ -57,6 +68,30 @@ def clean(
     Given `age` in years and the `event`'s year or date, missing values of the column `birth_year` become the
     event's year less the age. The column is added if the file lacks it.
 
+    Parameters
+    ----------
+    file : DataFrame or path
+        The file. It is not changed.
+    names : list of str
+        Its columns of names.
+    birth_year : str, optional
+        The column of birth years, to check or to fill in.
+    age : str, optional
+        The column of ages in years.
+    event : str, optional
+        The column of years or dates at which the ages were taken.
+
+    Returns
+    -------
+    Cleaned
+        Every record, with the reason why [1]_ would leave it out.
+
+    References
+    ----------
+    {quezada}
+
+    Examples
+    --------
     >>> file = pd.DataFrame({"name": ["Ma. Gpe. Hdez.", "XX"], "age": [64, 30], "year": 2014})
     >>> clean(file, "name", age="age", event="year").records[["name", "birth_year", "unusable"]].iloc[0].tolist()
     ['MARIA GUADALUPE ERNANDES', np.int64(1950), '']

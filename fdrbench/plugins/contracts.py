@@ -4,19 +4,17 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, Self, TypeVar, cast
+from typing import Any, ClassVar, Generic, Literal, Self, TypeVar, cast
 
 import numpy as np
 import pandas as pd
 import pydantic
 
-from fdrbench.arrays import Ints
-from fdrbench.fields import Field
+from fdrbench.core.arrays import Ints
+from fdrbench.core.fields import Field
+from fdrbench.core.validation import validated
+from fdrbench.matching.comparer import Comparer
 from fdrbench.plugins.needs import missing_packages
-from fdrbench.validation import validated
-
-if TYPE_CHECKING:
-    from fdrbench.matching.comparer import Comparer
 
 Values = Literal["given", "typed", "cleaned"]
 
@@ -25,7 +23,16 @@ SampleFunction = Callable[[pd.DataFrame, int, np.random.Generator], pd.DataFrame
 
 
 class Options(pydantic.BaseModel):
-    """A plugin's options. Subclass it to declare some; unknown names are refused."""
+    """A plugin's options. Subclass it to declare some; unknown names are refused.
+
+    Examples
+    --------
+    >>> import fdrbench
+    >>> class Mine(fdrbench.Options):
+    ...     least: int = 3
+    >>> Mine(least=4).least
+    4
+    """
 
     model_config = pydantic.ConfigDict(extra="forbid", frozen=True, arbitrary_types_allowed=True)
 
@@ -60,7 +67,25 @@ class Plugin(Generic[OptionsT]):
 
 
 class Linker(Plugin[OptionsT], ABC):
-    """A linker plugin. It is built once, then called for the decoy-free run and for each repeat."""
+    """A linker plugin. It is built once, then called for the decoy-free run and for each repeat.
+
+    Parameters
+    ----------
+    fields : list of Field
+        The linking fields.
+    options : dict, optional
+        Checked against `options_model`, a subclass of `Options`.
+    seed : int
+        The source of all its randomness.
+
+    Examples
+    --------
+    >>> import fdrbench
+    >>> class Join(fdrbench.Linker):
+    ...     def __call__(self, a, b):
+    ...         return a.reset_index(names="a_row").merge(b.reset_index(names="b_row")).assign(weight=1)
+    >>> fdrbench.check_linker(Join)
+    """
 
     #: Whether the harness keeps at most one link per record when the user does not say.
     one_to_one: bool = False
@@ -90,8 +115,9 @@ class Linker(Plugin[OptionsT], ABC):
     def __call__(self, a: pd.DataFrame, b: pd.DataFrame) -> pd.DataFrame:
         """Return `a_row`, `b_row` and `probability` (or `weight`, on any scale), by row position."""
 
-    def reuse(self, comparer: "Comparer") -> None:
-        """Accept the run's memory of comparisons. Using it must give the same result as a fresh run."""
+    def comparisons(self) -> Comparer | None:
+        """The comparisons that it has made with fdrbench's own `Comparer`, which the estimator then need not repeat."""
+        return None
 
     def describe(self) -> dict[str, Any]:
         """What the last call fitted, as JSON-ready data with no field values."""
@@ -100,14 +126,48 @@ class Linker(Plugin[OptionsT], ABC):
 
 @dataclass(frozen=True)
 class Sample:
-    """Decoys, with the row that each value came from: one column per field, -1 where there is no donor."""
+    """What a synthesiser returns.
+
+    Attributes
+    ----------
+    records : DataFrame
+        The decoys.
+    donors : ndarray, optional
+        The row that each value came from: one column per field, and -1 where there is no donor.
+
+    Examples
+    --------
+    >>> import fdrbench, pandas
+    >>> fdrbench.Sample(pandas.DataFrame({"sex": [1, 2]})).donors is None
+    True
+    """
 
     records: pd.DataFrame
     donors: Ints | None = None
 
 
 class Synthesiser(Plugin[OptionsT], ABC):
-    """A synthesiser plugin. It is fitted once, then sampled for each repeat."""
+    """A synthesiser plugin. It is fitted once, then sampled for each repeat.
+
+    Parameters
+    ----------
+    fields : list of Field
+        The linking fields.
+    options : dict, optional
+        Checked against `options_model`, a subclass of `Options`.
+    seed : int
+        The source of all its randomness.
+
+    Examples
+    --------
+    >>> import fdrbench
+    >>> class Resample(fdrbench.Synthesiser):
+    ...     def fit(self, records):
+    ...         self.records = records
+    ...     def sample(self, size, rng):
+    ...         return fdrbench.Sample(self.records.sample(size, replace=True, random_state=rng))
+    >>> fdrbench.check_synthesiser(Resample)
+    """
 
     @abstractmethod
     def fit(self, records: pd.DataFrame) -> None:

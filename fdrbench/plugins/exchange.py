@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from fdrbench.errors import InputError
-from fdrbench.fields import Field
+from fdrbench.core.errors import InputError
+from fdrbench.core.fields import Field
 from fdrbench.inputs.columns import as_floats, find_column
 from fdrbench.inputs.read import read_table
 from fdrbench.inputs.texts import holds_lists

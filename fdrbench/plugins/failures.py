@@ -8,7 +8,7 @@ from typing import Literal
 
 import pandas as pd
 
-from fdrbench.errors import FdrbenchError, PluginError
+from fdrbench.core.errors import FdrbenchError, PluginError
 
 Role = Literal["linker", "synthesiser"]
 

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 import pydantic
 
-from fdrbench.errors import InputError
+from fdrbench.core.errors import InputError
 
 
 def import_object(name: str) -> Any:

@@ -1,20 +1,19 @@
 """Check what plugins return before anything is counted."""
 
 from dataclasses import dataclass
-from typing import Literal, NoReturn
+from typing import NoReturn
 
 import numpy as np
 import pandas as pd
 
-from fdrbench.arrays import Floats, Ints
-from fdrbench.errors import PluginError
+from fdrbench.core.arrays import Floats, Ints
+from fdrbench.core.errors import PluginError
+from fdrbench.core.links import Scale
 from fdrbench.plugins.contracts import Sample
-
-Scale = Literal["probability", "weight"]
 
 
 @dataclass(frozen=True)
-class Pairs:
+class ScoredPairs:
     """A linker's output, checked."""
 
     a_row: Ints
@@ -23,7 +22,7 @@ class Pairs:
     scale: Scale
 
 
-def checked_pairs(output: object, size_a: int, size_b: int, name: str) -> Pairs:
+def checked_pairs(output: object, size_a: int, size_b: int, name: str) -> ScoredPairs:
     """Read a linker's output, or say how it breaks the contract."""
 
     def refuse(problem: str) -> NoReturn:
@@ -34,7 +33,7 @@ def checked_pairs(output: object, size_a: int, size_b: int, name: str) -> Pairs:
     scale: Scale = "weight" if "weight" in output and "probability" not in output else "probability"
     wanted = ["a_row", "b_row", scale]
     if len(output) == 0:
-        return Pairs(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0), scale)
+        return ScoredPairs(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0), scale)
     if absent := [column for column in wanted if list(output.columns).count(column) != 1]:
         refuse(f"no single column {absent[0]!r}; return a_row, b_row and probability (or weight), once each")
     a_row, b_row, score = (
@@ -51,7 +50,7 @@ def checked_pairs(output: object, size_a: int, size_b: int, name: str) -> Pairs:
             )
     if scale == "probability" and (bad := np.count_nonzero((score < 0) | (score > 1))):
         refuse(f"{bad:,} probabilities outside 0 to 1; if they are match weights, name the column 'weight'")
-    pairs = Pairs(a_row.astype(np.int64), b_row.astype(np.int64), score, scale)
+    pairs = ScoredPairs(a_row.astype(np.int64), b_row.astype(np.int64), score, scale)
     keys = np.sort(pairs.a_row * size_b + pairs.b_row)
     if bad := np.count_nonzero(keys[1:] == keys[:-1]):
         refuse(f"{bad:,} duplicate pairs; return each pair once, with its best score")

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from fdrbench.errors import FdrbenchError, InputError, PluginError
-from fdrbench.fields import Field
+from fdrbench.core.errors import FdrbenchError, InputError, PluginError
+from fdrbench.core.fields import Field
 from fdrbench.plugins.contracts import Linker, LinkFunction, Options, Plugin, Sample, SampleFunction, Synthesiser
 from fdrbench.plugins.failures import Role, blame
 from fdrbench.plugins.importing import import_object

@@ -7,16 +7,16 @@ import numpy as np
 import pandas as pd
 import pydantic
 
-from fdrbench.arrays import Ints
-from fdrbench.fields import Field
+from fdrbench.core.arrays import Ints
+from fdrbench.core.fields import Field
 from fdrbench.matching.rules import parse_rules, split_rules
 
-Rule = Annotated[tuple[str, ...], pydantic.Field(min_length=1)]
+Terms = Annotated[tuple[str, ...], pydantic.Field(min_length=1)]
 #: An option that takes "a+b,c", ["a+b", "c"] or [["a", "b"], ["c"]].
-Rules = Annotated[tuple[Rule, ...], pydantic.BeforeValidator(split_rules)]
+WrittenRules = Annotated[tuple[Terms, ...], pydantic.BeforeValidator(split_rules)]
 
 
-def check_rules(rules: Sequence[Rule], fields: Sequence[Field]) -> None:
+def check_rules(rules: Sequence[Terms], fields: Sequence[Field]) -> None:
     """Refuse rules that name anything but the linking fields."""
     parse_rules(rules, fields, methods=())
 
@@ -36,7 +36,7 @@ def partners(keys: Ints, others: Ints) -> Ints:
     return np.where(keys > 0, np.bincount(others, minlength=keys.max(initial=0) + 1)[keys], 0)
 
 
-def automatic_rules(a: pd.DataFrame, b: pd.DataFrame, most_partners: float) -> list[Rule]:
+def automatic_rules(a: pd.DataFrame, b: pd.DataFrame, most_partners: float) -> list[Terms]:
     """Blocking rules that each give a record about `most_partners` candidates or fewer.
 
     Each field starts one rule, so that an error in one field leaves other rules standing. Only the smaller

@@ -20,8 +20,8 @@ from typing import IO, Any
 import cloudpickle
 import psutil
 
-from fdrbench.errors import FdrbenchError, PluginError
-from fdrbench.garbage import collect_less
+from fdrbench.core.errors import FdrbenchError, PluginError
+from fdrbench.core.garbage import collect_less
 
 _START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 

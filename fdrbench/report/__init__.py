@@ -1,1 +1,1 @@
-"""What every result is shown with: charts, their drawing, and the templates of offline pages."""
+"""Every chart, table, sentence and page."""

@@ -1,4 +1,8 @@
-"""What a chart shows, apart from how it is drawn. Pages draw it as SVG, and `drawing.draw` with matplotlib."""
+"""What a chart shows, apart from how it is drawn. `drawing.draw` draws it with matplotlib, for export.
+
+Pages draw it as SVG themselves, on ticks of their own. With matplotlib a save takes 1.2 s in place of 0.1 s, and its
+text would shrink with the page.
+"""
 
 import math
 from collections.abc import Sequence
@@ -10,7 +14,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fdrbench.arrays import Floats
+from fdrbench.core.arrays import Floats
 
 _MOST_TICKS = 5
 
@@ -72,10 +76,10 @@ class Axis:
     most: float = math.inf
 
 
-class Scale:
+class Ruler:
     """Round limits and ticks that cover some values.
 
-    >>> list(Scale(Axis("FDR", percent=True), np.array([0.02, 0.13])).ticks.values())
+    >>> list(Ruler(Axis("FDR", percent=True), np.array([0.02, 0.13])).ticks.values())
     ['0%', '5%', '10%', '15%']
     """
 
@@ -110,9 +114,9 @@ class Chart:
     series: Sequence[Series]
 
     @cached_property
-    def scales(self) -> tuple[Scale, Scale]:
+    def scales(self) -> tuple[Ruler, Ruler]:
         values = np.hstack([np.empty((4, 0)), *(series.values for series in self.series)])
-        return Scale(self.x, values[0]), Scale(self.y, values[1:].ravel())
+        return Ruler(self.x, values[0]), Ruler(self.y, values[1:].ravel())
 
     @property
     def styled(self) -> list[tuple[Series, Style]]:

@@ -10,7 +10,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from fdrbench.errors import InputError
+from fdrbench.core.errors import InputError
 from fdrbench.report.charts import Chart, Series, Style
 
 FORMATS = ("png", "svg", "pdf")

@@ -11,7 +11,7 @@ from typing import Any
 
 import jinja2
 
-from fdrbench.wording import count, number, percent
+from fdrbench.core.wording import count, number, percent
 
 
 def render(template: str, **context: Any) -> str:

@@ -1,1 +1,1 @@
-"""Results: their tables, figures, report and saved form."""
+"""What users get back, and the one way to save and open any of it."""

@@ -2,6 +2,7 @@
 
 New files are written to a hidden folder, which one rename marks as complete. They are then moved into
 place. If that is interrupted, readers take the rest from the hidden folder, and the next save finishes it.
+The libraries replace one file, or a whole folder, and this one may also hold the user's own files.
 """
 
 import hashlib
@@ -23,8 +24,8 @@ import pyarrow.csv
 from filelock import SoftFileLock
 from pydantic_core import to_json
 
-from fdrbench.errors import InputError
-from fdrbench.protection import is_protected
+from fdrbench.core.errors import InputError
+from fdrbench.core.protection import is_protected
 from fdrbench.results.spreadsheets import defused, restored
 
 FORMAT_VERSION = 1

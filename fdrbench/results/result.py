@@ -1,127 +1,124 @@
 """The result of an estimate."""
 
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Self
 
 import pandas as pd
 
-from fdrbench.errors import InputError
-from fdrbench.results import sentences
-from fdrbench.results.charts import estimate_charts
-from fdrbench.results.folder import Content, PathLike, SavedFolder, save_folder
-from fdrbench.results.page import estimate_card, estimate_page
-from fdrbench.results.verdict import Verdict, judge, saved_verdict
-from fdrbench.stats.noise import PARTS, parts_from_interval
+from fdrbench.core.errors import InputError
+from fdrbench.estimator.estimate import Estimate
+from fdrbench.report import sentences
+from fdrbench.report.charts import Chart
+from fdrbench.report.estimate_charts import estimate_charts
+from fdrbench.report.estimate_page import estimate_card, estimate_page
+from fdrbench.results.folder import PathLike, SavedFolder
+from fdrbench.results.output import Contents, Output, Reported
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_TABLES = ("curve", "scan", "links", "repeats", "decoy_links")
-
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Result:
-    """An FDR curve, with the links and the counts behind it. `docs/results.md` describes each column."""
+class Result(Estimate, Reported):
+    """An FDR curve, with the links and the counts behind it.
 
-    #: One row per threshold. A link counts when its score is at or above the threshold.
-    curve: pd.DataFrame
-    #: The same columns on a fine grid of the links' own scores.
-    scan: pd.DataFrame
-    #: The links of the decoy-free run, best first.
-    links: pd.DataFrame
-    #: Each repeat's counts at each threshold of the curve.
-    repeats: pd.DataFrame
-    #: Every link to a decoy, with the number of false links that it stands for.
-    decoy_links: pd.DataFrame
-    #: Settings, versions, input hashes, diagnostics and the linker's model. It holds no field value.
-    summary: dict[str, Any]
+    Attributes
+    ----------
+    curve : DataFrame
+        One row per threshold: `links` at or above it, their estimated `fdr`, its 95% interval `fdr_low` to `fdr_high`,
+        and the `verdict`. `fdr_ratio` and `fdr_combined` are the published formulas, and `fdr_model` is the linker's
+        own claim. Labels add `true_fdr` and `true_recall`.
+    scan : DataFrame
+        The same columns on a fine grid of the links' own scores.
+    links : DataFrame
+        The links of the decoy-free run, best first: `a_row`, `b_row`, the score, `q_value` and `false_probability`.
+    repeats : DataFrame
+        Each repeat's counts at each threshold of the curve.
+    decoy_links : DataFrame
+        Every link to a synthetic decoy, with the number of false links that it stands for.
+    summary : dict
+        Settings, versions, input hashes, diagnostics and the linker's model. It holds no field value.
+    max_fdr : float or None
+        The target that `select` and `save` use unless they are given another.
 
-    @property
-    def scale(self) -> str:
-        """The name of the score column: "probability" or "weight"."""
-        return self.summary["scale"]
+    Examples
+    --------
+    >>> import fdrbench
+    >>> files = fdrbench.simulate("nltcs", size_a=500, size_b=600)
+    >>> result = fdrbench.estimate(files.a, files.b, files.fields)
+    >>> len(result.select(max_fdr=0.2)) == result.choose(max_fdr=0.2)["links"]
+    np.True_
+    """
 
-    @property
-    def headline(self) -> pd.Series:
-        """The curve's row for probability 0.5 if there are links there, or else its first row."""
-        usual = self.curve[(self.curve["threshold"] >= 0.5) & (self.curve["links"] > 0)]
-        return (usual if len(usual) and self.scale == "probability" else self.curve).iloc[0]
+    kind = "estimate"
 
-    @property
-    def verdict(self) -> Verdict:
-        """Whether the headline can be trusted, and why."""
-        return self.diagnose(self.headline)
+    def select(self, max_fdr: float | None = None, *, threshold: float | None = None) -> pd.DataFrame:
+        """The links to keep.
 
-    def diagnose(self, row: pd.Series) -> Verdict:
-        """The verdict for a row of `curve` or `scan`."""
-        diagnostics = self.summary["diagnostics"]
-        # Versions up to 0.2 judged by other checks. They saved each row's level, and the checks of the headline.
-        if "fields" not in diagnostics:
-            return saved_verdict(row, diagnostics["checks"] if row["links"] == self.headline["links"] else None)
-        return judge(row, diagnostics)
+        Parameters
+        ----------
+        max_fdr : float, optional
+            Keep the largest set whose upper bound is at most this. If no set's is, the table is empty, and a warning
+            says what is within reach.
+        threshold : float, optional
+            Keep those at or above this score instead.
 
-    def noise(self, row: pd.Series) -> pd.DataFrame:
-        """The noise model's columns, for the links of a row of `curve` or `scan`."""
-        links = self.links.iloc[: int(row["links"])]
-        if "false_error" not in links:
-            reach = (row["fdr_high"] - row["fdr_low"]) * row["links"] / 2
-            return parts_from_interval(links["false_probability"], reach)
-        return links[list(PARTS)]
-
-    def choose(self, max_fdr: float) -> pd.Series | None:
-        """The row of `scan` with the most links whose `fdr_high` is at most `max_fdr`, if there is one."""
-        check_target(max_fdr)
-        meeting = self.scan[self.scan["fdr_high"] <= max_fdr]
-        return meeting.iloc[0] if len(meeting) else None
-
-    def select(self, max_fdr: float) -> pd.DataFrame:
-        """The largest set of links whose upper bound meets `max_fdr`.
-
-        If no set does, the table is empty, and a warning says what is reachable.
+        Returns
+        -------
+        DataFrame
+            Rows of `links`.
         """
-        if self.choose(max_fdr) is None:
+        if threshold is not None and max_fdr is None:
+            return self.links[self.links[self.scale] >= threshold].copy()
+        max_fdr = self.max_fdr if max_fdr is None else max_fdr
+        if threshold is not None or max_fdr is None:
+            raise InputError("Say which links to keep: either select(max_fdr=0.05) or select(threshold=0.9).")
+        if (row := self.choose(max_fdr)) is None:
             warnings.warn(sentences.unreachable(self.scan, max_fdr), stacklevel=2)
-        return self._selected(max_fdr)
+        return self.links_of(row).copy()
+
+    def charts(self) -> dict[str, Chart]:
+        return estimate_charts(self)
 
     def plot(self) -> "Figure":
         """The curve with its interval and, given labels, estimated against true FDR."""
-        from fdrbench.report.drawing import draw
+        return self._draw(*(chart for name, chart in self.charts().items() if name != "scores"))
 
-        return draw(*(chart for name, chart in estimate_charts(self).items() if name != "scores"))
+    def page(self) -> str:
+        return estimate_page(self)
 
     def save(self, path: PathLike, max_fdr: float | None = None) -> Path:
-        """Write the result to a folder that `fdrbench.load` reads. `max_fdr` adds `selected.csv`."""
-        tables = {f"{name}.csv": getattr(self, name) for name in _TABLES}
-        types = {
-            name: {column: "string" if dtype.kind == "O" else dtype.name for column, dtype in table.dtypes.items()}
-            for name, table in tables.items()
-        }
-        files: dict[str, Content] = tables | {"report.html": estimate_page(self, max_fdr)}
-        if max_fdr is not None:
-            files["selected.csv"] = self._selected(max_fdr)
-        return save_folder(path, "estimate", self.summary | {"max_fdr": max_fdr, "columns": types}, files)
+        """Write the result to the folder `path`, which `fdrbench.load` reads. A `max_fdr` adds `selected.csv`."""
+        return Output.save(self if max_fdr is None else replace(self, max_fdr=max_fdr), path)
 
     @classmethod
-    def from_folder(cls, saved: SavedFolder) -> "Result":
-        summary = {key: value for key, value in saved.summary.items() if key not in ("max_fdr", "columns")}
-        tables = {name: saved.table(f"{name}.csv", saved.summary["columns"][f"{name}.csv"]) for name in _TABLES}
-        return cls(**tables, summary=summary)
+    def from_folder(cls, saved: SavedFolder) -> Self:
+        result = super().from_folder(saved)
+        return replace(result, max_fdr=result.summary.pop("max_fdr"))  # type: ignore[typeddict-item]
 
     def __repr__(self) -> str:
-        parts = sentences.answer(self.headline, self.scale), sentences.by_person(self.headline, self.summary)
-        return " ".join([*filter(None, parts), str(self.verdict)])
+        row = self.chosen
+        missed = self.max_fdr is not None and self.choose(self.max_fdr) is None
+        parts = sentences.answer(row, self.scale), sentences.by_person(row, self.summary), str(self.diagnose(row))
+        return " ".join(filter(None, [sentences.unreachable(self.scan, self.max_fdr or 0) if missed else "", *parts]))
 
     def _repr_html_(self) -> str:
         return estimate_card(self)
 
-    def _selected(self, max_fdr: float) -> pd.DataFrame:
-        row = self.choose(max_fdr)
-        return self.links.iloc[: 0 if row is None else int(row["links"])].copy()
+    def _contents(self) -> Contents:
+        summary, files = super()._contents()
+        if self.max_fdr is not None:
+            files["selected.csv"] = self.links_of(self.choose(self.max_fdr))
+        return {**summary, "max_fdr": self.max_fdr}, files
 
 
-def check_target(max_fdr: float) -> None:
-    """Refuse a target that is not a share, such as 5 for 5%."""
-    if not 0 < max_fdr < 1:
-        raise InputError(f"The FDR target must be above 0 and below 1, not {max_fdr:g}; write 5% as 0.05.")
+def as_result(source: Result | PathLike) -> Result:
+    """An estimate as it is, or from the folder where it was saved."""
+    if isinstance(source, Result):
+        return source
+    saved = SavedFolder(source)
+    if saved.kind != Result.kind:
+        raise InputError(f"{source} holds no estimate; give the folder that `fdrbench estimate --out` named.")
+    return Result.from_folder(saved)

@@ -1,1 +1,1 @@
-"""Many estimates from one study file: to compare linkers, to tune one, or to guard a pipeline."""
+"""Many estimates at once: compare, tune and check."""

@@ -2,6 +2,7 @@
 
 Either way they run in a process of their own. A linker that crashes, hangs or is killed for its memory then costs
 one run. The process also imports users' code afresh, has its share of the cores, and can be measured.
+In joblib's pool, one crash or time limit would end every job.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -13,8 +14,8 @@ from queue import SimpleQueue
 
 import joblib
 
-from fdrbench.errors import FdrbenchError, InputError
-from fdrbench.inputs.files import Files
+from fdrbench.core.errors import FdrbenchError, InputError
+from fdrbench.core.files import Files
 from fdrbench.inputs.truth import Truth
 from fdrbench.plugins.worker import Worker
 from fdrbench.results.result import Result

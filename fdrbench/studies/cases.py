@@ -7,16 +7,16 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from fdrbench.arrays import Bools
-from fdrbench.errors import InputError
-from fdrbench.fields import Field, parse_fields
-from fdrbench.inputs.files import Files
+from fdrbench.core.arrays import Bools
+from fdrbench.core.errors import InputError
+from fdrbench.core.fields import Field, parse_fields
+from fdrbench.core.files import Files
+from fdrbench.datasets.simulation import simulate
 from fdrbench.inputs.load import load_files
 from fdrbench.inputs.truth import Truth
-from fdrbench.simulation.files import simulate
+from fdrbench.report.runs import WHOLE
 from fdrbench.studies.study import DataSet, Study
 
-WHOLE = "all"
 MOST_SUBGROUPS = 200
 
 

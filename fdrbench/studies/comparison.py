@@ -4,26 +4,48 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from fdrbench.core.glossary import documented
+from fdrbench.core.wording import percent
+from fdrbench.report import tables
 from fdrbench.report.charts import Chart
-from fdrbench.results.folder import Content
-from fdrbench.studies import tables, tidy
-from fdrbench.studies.charts import comparison_charts
+from fdrbench.report.runs import names_of
+from fdrbench.report.study_charts import comparison_charts
+from fdrbench.results.output import Contents
+from fdrbench.studies import tidy
 from fdrbench.studies.execution import executor
-from fdrbench.studies.findings import Findings, summarise
 from fdrbench.studies.plan import plan
 from fdrbench.studies.study import StudyLike, read_study
-from fdrbench.wording import percent
+from fdrbench.studies.study_result import StudyResult, summarise
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Comparison(Findings):
-    """Every run of a study, side by side."""
+class Comparison(StudyResult):
+    """Every run of a study, side by side.
+
+    Attributes
+    ----------
+    runs : DataFrame
+        One row per run, with its estimate, verdict, time and memory.
+    summary : dict
+        Settings, versions, input hashes and failures. It holds no record.
+    curves : DataFrame
+        One row per run and threshold, on a fine grid.
+    repeats : DataFrame
+        Each repeat's counts and estimates.
+    differences : DataFrame
+        `linker` minus `versus`, with paired 95% intervals.
+
+    Examples
+    --------
+    >>> import fdrbench
+    >>> study = {"data": {"simulate": {"preset": "nltcs", "size_a": 300, "size_b": 400}}, "store": False}
+    >>> print(fdrbench.compare(study).table().latex()[:15])
+    \\begin{tabular}
+    """
 
     kind = "comparison"
 
-    #: Each repeat's counts and estimates.
     repeats: pd.DataFrame
-    #: `linker` minus `versus`, with paired 95% intervals.
     differences: pd.DataFrame
 
     def table(self) -> tables.Table:
@@ -44,17 +66,23 @@ class Comparison(Findings):
 
     def __repr__(self) -> str:
         verdicts = ", ".join(f"{count:,} {level}" for level, count in self.runs["verdict"].value_counts().items())
-        fdr, names = self.runs["fdr"].dropna(), tidy.names_of(self.runs)
+        fdr, names = self.runs["fdr"].dropna(), names_of(self.runs)
         if len(fdr) < 2:
             return f"Verdicts: {verdicts}."
         low, high = (f"{percent(fdr[run])} ({names[run]})" for run in (fdr.idxmin(), fdr.idxmax()))
         return f"Over {len(self.runs):,} runs, the estimated FDR goes from {low} to {high}. Verdicts: {verdicts}."
 
-    def _exports(self) -> dict[str, Content]:
-        table = self.table()
-        return {"table.csv": tables.paper_figures(self.runs), "table.md": table.markdown(), "table.tex": table.latex()}
+    def _contents(self) -> Contents:
+        (summary, files), table = super()._contents(), self.table()
+        papers = {
+            "table.csv": tables.paper_figures(self.runs),
+            "table.md": table.markdown(),
+            "table.tex": table.latex(),
+        }
+        return summary, files | papers
 
 
+@documented
 def compare(
     study: StudyLike,
     workers: int = 1,
@@ -63,9 +91,19 @@ def compare(
     *,
     resume: bool = False,
 ) -> Comparison:
-    """Run a study's data sets x linkers x synthesisers. A run that fails is recorded in `failures`.
+    """Run a study's data sets x linkers x synthesisers, on the same decoys.
 
-    `study` is a TOML file or a dictionary, and `scheduler` is the address of a Dask scheduler.
+    Returns
+    -------
+    Comparison
+        Tables and charts. A run that failed is recorded in its `failures`.
+
+    Examples
+    --------
+    >>> import fdrbench
+    >>> study = {"data": {"simulate": {"preset": "nltcs", "size_a": 300, "size_b": 400}}, "store": False}
+    >>> fdrbench.compare(study | {"linkers": ["fs", "bipartite"]}).runs["linker"].tolist()
+    ['fs', 'bipartite']
     """
     study = read_study(study)
     with executor(study, workers, scheduler, progress, resume) as execute:

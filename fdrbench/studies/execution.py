@@ -6,9 +6,9 @@ from contextlib import contextmanager
 
 import cloudpickle
 
-from fdrbench.errors import InputError
+from fdrbench.core.errors import InputError
+from fdrbench.core.progress import track
 from fdrbench.plugins.registry import name_of
-from fdrbench.progress import track
 from fdrbench.studies.backends import Job, cluster, local
 from fdrbench.studies.plan import Outcome, Run
 from fdrbench.studies.store import Store

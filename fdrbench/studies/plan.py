@@ -7,15 +7,13 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
-from fdrbench.errors import InputError, PluginError, raise_together
+from fdrbench.core.errors import InputError, PluginError, raise_together
 from fdrbench.harness.settings import Settings
 from fdrbench.plugins.registry import make_linker, make_synthesiser
+from fdrbench.report.runs import IDENTITY, WHOLE
 from fdrbench.results.result import Result
-from fdrbench.studies.cases import WHOLE, Case, load_cases
+from fdrbench.studies.cases import Case, load_cases
 from fdrbench.studies.study import Study
-
-#: The columns that tell a study's runs apart.
-IDENTITY = ["data", "subgroup", "linker", "synthesiser", "decoy_ratio", "decoy_file"]
 
 
 @dataclass(frozen=True)

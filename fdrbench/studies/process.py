@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING
 
 import psutil
 
-from fdrbench.errors import FdrbenchError
+from fdrbench.core.errors import FdrbenchError
 
 if TYPE_CHECKING:
-    from fdrbench.inputs.files import Files
+    from fdrbench.core.files import Files
     from fdrbench.inputs.truth import Truth
     from fdrbench.results.result import Result
 
@@ -47,7 +47,7 @@ class StudyProcess:
 
     def warm_up(self, files: "Files") -> None:
         """Load fdrbench's own libraries and compiled loops, so that the first run is not charged for them."""
-        from fdrbench.harness.api import estimate_files
+        from fdrbench.harness.estimating import estimate_files
         from fdrbench.harness.settings import Settings
 
         with suppress(FdrbenchError):
@@ -55,13 +55,13 @@ class StudyProcess:
 
     def estimate(self, files: "Files", truth: "Truth | None", pickled_settings: bytes) -> "Result":
         """The result without its links, which a study has no use for."""
-        from fdrbench.harness.api import estimate_files
+        from fdrbench.harness.estimating import estimate_files
 
         settings = pickle.loads(pickled_settings)
         self._peak, started = _memory(), time.perf_counter()
         result = estimate_files(files, truth, settings, progress=False)
-        notes = {"seconds": time.perf_counter() - started, "peak_mb": max(self._peak, _memory()) / 2**20}
-        return replace(result, links=result.links.iloc[:0], summary=result.summary | notes)
+        result.summary.update({"seconds": time.perf_counter() - started, "peak_mb": max(self._peak, _memory()) / 2**20})
+        return replace(result, links=result.links.iloc[:0])
 
     def _track_memory(self) -> None:
         while True:

@@ -12,17 +12,19 @@ from functools import cache
 from importlib.metadata import distributions
 from importlib.util import find_spec
 from pathlib import Path
+from typing import cast
 
 import cloudpickle
 import joblib
 import pandas as pd
 
-from fdrbench.errors import InputError
+from fdrbench.core.errors import InputError
+from fdrbench.estimator.summary import Summary
 from fdrbench.results.folder import SavedFolder, save_folder
 from fdrbench.results.result import Result
 from fdrbench.studies.plan import Run
 
-_TABLES = [field.name for field in fields(Result) if field.name != "summary"]
+_TABLES = [field.name for field in fields(Result) if field.type is pd.DataFrame]
 #: The plugins that run no code but ours, and read nothing but their frames.
 _OURS = ("fs", "bipartite", "exact", "cart", "marginal", "arf")
 
@@ -42,7 +44,7 @@ class Store:
             tables = {name: pd.read_parquet(saved.file(f"{name}.parquet")) for name in _TABLES}
         except (InputError, OSError, ValueError):
             return None
-        return Result(**tables, summary=saved.summary)
+        return Result(**tables, summary=cast(Summary, saved.summary))
 
     def put(self, run: Run, result: Result) -> None:
         """Store a result. Failing to is no reason to lose it, or the rest of the study."""

@@ -8,14 +8,14 @@ from typing import Annotated, Any, Literal, Self, TypeAlias, TypeVar
 
 import pydantic
 
-from fdrbench.errors import InputError
+from fdrbench.core.errors import InputError
+from fdrbench.core.protection import protect
+from fdrbench.core.validation import validated
 from fdrbench.harness.settings import MOST_REPEATS
 from fdrbench.inputs.reading import Reading
 from fdrbench.matching.assignment import Assignment
 from fdrbench.plugins.registry import name_of
-from fdrbench.protection import protect
 from fdrbench.results.folder import PathLike
-from fdrbench.validation import validated
 
 T = TypeVar("T")
 #: A list, or one value that stands for a list of itself.
@@ -55,7 +55,7 @@ class DataSet(Section, frozen=True):
             raise ValueError("give a, b and fields, or a simulate table")
         if self.simulate is not None and (self.a is not None or self.b is not None):
             raise ValueError("give a and b, or a simulate table, but not both")
-        if not isinstance(self.fields, str | list | tuple | None):
+        if not isinstance(self.fields, str | list | tuple | Mapping | None):
             raise ValueError('fields must be a list, as in ["sex", "surname:name"]')
         return self
 
@@ -139,7 +139,9 @@ def _read_toml(path: Path) -> dict[str, Any]:
     except OSError as error:
         raise InputError(f"Cannot read the study file {path}: {error.strerror}; check the path.") from None
     except ValueError as error:
-        raise InputError(f"{path} is not valid TOML in UTF-8: {error}. See docs/studies.md for an example.") from None
+        raise InputError(
+            f"{path} is not valid TOML in UTF-8: {error}. help(fdrbench.compare) has an example."
+        ) from None
 
 
 def _short(value: Any) -> str:

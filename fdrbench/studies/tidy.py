@@ -6,18 +6,14 @@ from typing import Any
 
 import pandas as pd
 
+from fdrbench.estimator.intervals import Interval, paired_difference, shared_error
+from fdrbench.report.runs import IDENTITY, true_links
 from fdrbench.results.result import Result
-from fdrbench.stats.noise import Interval, paired_difference, shared_error
-from fdrbench.studies.plan import IDENTITY, Outcome
+from fdrbench.studies.plan import Outcome
 
 #: Columns that every table of runs has, even if every run failed.
 _MEASURES = ["threshold", "links", "fdr", "fdr_low", "fdr_high", "true_links", "link_seconds", "seconds", "peak_mb"]
 _DIFFERENCES = [f"{measure}{end}" for measure in ("fdr", "true_links") for end in ("", "_low", "_high")]
-
-
-def true_links(rows: Any, fdr: str = "fdr") -> Any:
-    """The estimated number of true links, in one row or many."""
-    return rows["links"] * (1 - rows[fdr])
 
 
 def describe_run(outcome: Outcome, row: pd.Series | None) -> dict[str, Any]:
@@ -26,7 +22,7 @@ def describe_run(outcome: Outcome, row: pd.Series | None) -> dict[str, Any]:
     record |= dict.fromkeys(_MEASURES, float("nan"))
     if (result := outcome.result) is None:
         return record
-    record |= {name: result.summary[name] for name in ("link_seconds", "seconds", "peak_mb")}
+    record |= {name: result.summary.get(name) for name in ("link_seconds", "seconds", "peak_mb")}
     if row is None:
         return record | {"verdict": "out of reach"}
     verdict = result.diagnose(row)
@@ -77,14 +73,3 @@ def _paired_measures(result: Result) -> tuple[pd.DataFrame, list[Interval]]:
     fdr = row["fdr"], row["fdr_low"], row["fdr_high"]
     true = true_links(row), true_links(row, "fdr_high"), true_links(row, "fdr_low")
     return result.decoy_links[result.decoy_links["score"] >= row["threshold"]], [fdr, true]
-
-
-def names_of(table: pd.DataFrame, columns: Sequence[str] = IDENTITY) -> pd.Series:
-    """A short name for each row, from those of the columns that vary."""
-    shown = table[varying(table, columns) or ["linker"]].astype(str)
-    return pd.Series([" / ".join(parts) for parts in shown.itertuples(index=False)], table.index, object)
-
-
-def varying(table: pd.DataFrame, columns: Sequence[str] = IDENTITY) -> list[str]:
-    """Those of the columns that hold more than one value."""
-    return [column for column in columns if table[column].nunique() > 1]

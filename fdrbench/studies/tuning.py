@@ -7,20 +7,22 @@ from typing import Any
 
 import pandas as pd
 
-from fdrbench.errors import InputError
+from fdrbench.core.errors import InputError
+from fdrbench.core.glossary import documented
+from fdrbench.core.seeds import derive_seed
+from fdrbench.core.wording import percent
+from fdrbench.estimator.estimate import check_target
 from fdrbench.harness.configuration import FILE_NAME, Configuration, portable
+from fdrbench.report import sentences, tables
 from fdrbench.report.charts import Chart
-from fdrbench.results import sentences
-from fdrbench.results.folder import Content
-from fdrbench.results.result import check_target
-from fdrbench.seeds import derive_seed
-from fdrbench.studies import tables, tidy
-from fdrbench.studies.charts import tuning_charts
+from fdrbench.report.runs import IDENTITY, true_links, varying
+from fdrbench.report.study_charts import tuning_charts
+from fdrbench.results.output import Contents
+from fdrbench.studies import tidy
 from fdrbench.studies.execution import executor
-from fdrbench.studies.findings import Findings, summarise
-from fdrbench.studies.plan import IDENTITY, Outcome, Run, plan
+from fdrbench.studies.plan import Outcome, Run, plan
 from fdrbench.studies.study import StudyLike, read_study
-from fdrbench.wording import percent
+from fdrbench.studies.study_result import StudyResult, summarise
 
 #: A confirmed candidate wins unless another promises this many times its true links. Chasing smaller gains
 #: would turn the confirmation into a second search.
@@ -28,12 +30,30 @@ _WORTH_CONFIRMING = 1.05
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Tuning(Findings):
-    """A search, whose `runs` are each candidate at its best threshold, and the winner's confirmation."""
+class Tuning(StudyResult):
+    """A search, whose `runs` are each candidate at its best threshold, and the winner's confirmation.
+
+    Attributes
+    ----------
+    runs : DataFrame
+        Each candidate at its best threshold.
+    summary : dict
+        Settings, versions, input hashes and failures. It holds no record.
+    curves : DataFrame
+        One row per run and threshold, on a fine grid.
+    confirmations : DataFrame
+        The leading candidates on fresh decoys, best first.
+
+    Examples
+    --------
+    >>> import fdrbench
+    >>> study = {"data": {"simulate": {"preset": "nltcs", "size_a": 300, "size_b": 400}}, "store": False}
+    >>> bool(fdrbench.tune(study, max_fdr=0.2).winner["fdr_high"] <= 0.2)
+    True
+    """
 
     kind = "tuning"
 
-    #: The leading candidates on fresh decoys, best first.
     confirmations: pd.DataFrame
 
     @property
@@ -73,10 +93,11 @@ class Tuning(Findings):
             return "Every candidate failed."
         return sentences.unreachable(self.curves, self.max_fdr)
 
-    def _exports(self) -> dict[str, Content]:
-        if self.winner is None:
-            return {}
-        return {FILE_NAME: json.dumps(self.summary["configuration"], indent=2) + "\n"}
+    def _contents(self) -> Contents:
+        summary, files = super()._contents()
+        if self.winner is not None:
+            files[FILE_NAME] = json.dumps(self.summary["configuration"], indent=2) + "\n"
+        return summary, files
 
 
 @dataclass(frozen=True)
@@ -100,9 +121,10 @@ class _Candidate:
 
     def merit(self, allowance: float = 1) -> tuple[bool, float]:
         """Sound estimates rank first, or the search would favour the linkers whose false links the decoys miss."""
-        return self.sound, -1 if self.row is None else allowance * tidy.true_links(self.row)
+        return self.sound, -1 if self.row is None else allowance * true_links(self.row)
 
 
+@documented
 def tune(
     study: StudyLike,
     max_fdr: float,
@@ -116,11 +138,23 @@ def tune(
 
     The search has decoys of its own. The leader is then run on fresh ones, which may raise its threshold and
     never lower it, and those are the figures reported.
+
+    Returns
+    -------
+    Tuning
+        Its `configuration` is for the `config` argument of `estimate`, `link` and `check`.
+
+    Examples
+    --------
+    >>> import fdrbench
+    >>> study = {"data": {"simulate": {"preset": "nltcs", "size_a": 300, "size_b": 400}}, "store": False}
+    >>> fdrbench.tune(study, max_fdr=0.2).configuration.linker
+    'fs'
     """
     check_target(max_fdr)
     study = read_study(study)
     runs = plan(study)
-    if several := [name for name in tidy.varying(pd.DataFrame([run.identity for run in runs])) if name != "linker"]:
+    if several := [name for name in varying(pd.DataFrame([run.identity for run in runs])) if name != "linker"]:
         raise InputError(f"Tuning varies only the linkers, but this study also varies {', '.join(several)}; keep one.")
     confirmed: list[_Candidate] = []
     with executor(study, workers, scheduler, progress, resume) as execute:

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 import pydantic
 
-from fdrbench.arrays import Array, Ints, value_ranks
+from fdrbench.core.arrays import Array, Ints, value_ranks
+from fdrbench.core.seeds import generator
 from fdrbench.plugins.contracts import Options, Sample, Synthesiser, from_donors
-from fdrbench.seeds import generator
 
 _MOST_TRAINING_ROWS = 100_000
 

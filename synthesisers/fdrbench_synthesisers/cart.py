@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 import pydantic
 
-from fdrbench.arrays import Floats, Ints, in_threads, value_ranks
+from fdrbench.core.arrays import Floats, Ints, in_threads, value_ranks
+from fdrbench.core.seeds import generator
 from fdrbench.plugins.contracts import Options, Sample, Synthesiser, from_donors
-from fdrbench.seeds import generator
-from fdrbench.stats.trees import Tree, honest_pair, mixture_weights, node_sizes
 from fdrbench_synthesisers.dates import DateMover
+from fdrbench_synthesisers.trees import Tree, honest_pair, mixture_weights, node_sizes
 
 _BANDS = 16
 

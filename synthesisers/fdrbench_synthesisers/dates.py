@@ -7,8 +7,8 @@ always compete with its donor, and be linked less often than a stranger.
 import numpy as np
 import pandas as pd
 
-from fdrbench.arrays import Array, Bools
-from fdrbench.inputs.dates import is_partial
+from fdrbench.core.arrays import Array, Bools
+from fdrbench.core.dates import is_partial
 from fdrbench.plugins.contracts import Sample
 
 _WEEKS = np.array([-4, -3, -2, -1, 1, 2, 3, 4])

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pydantic
 
-from fdrbench.arrays import first_rows, value_ranks
+from fdrbench.core.arrays import first_rows, value_ranks
 from fdrbench.plugins.contracts import Sample, Synthesiser, from_donors
 from fdrbench.plugins.r import ROptions, ROptionsT, RPlugin, numbers_from_r
 

@@ -11,13 +11,13 @@ import numpy as np
 import pandas as pd
 import pydantic
 
-from fdrbench.errors import InputError
-from fdrbench.fields import Field
-from fdrbench.limits import pair_limit
+from fdrbench.core.errors import InputError
+from fdrbench.core.fields import Field
+from fdrbench.core.limits import pair_limit
+from fdrbench.core.seeds import generator
 from fdrbench.plugins.contracts import Options, OptionsT, Sample, Synthesiser
 from fdrbench.plugins.importing import import_object
 from fdrbench.plugins.randomness import global_seed
-from fdrbench.seeds import generator
 
 _TABLE = "records"
 _BYTES_PER_CELL = 20

@@ -9,12 +9,12 @@ from accuracy.scoring import score
 from real_data import SHIW_FIELDS, shiw
 
 import fdrbench
+from fdrbench.core.fields import Field
+from fdrbench.core.links import Links
 from fdrbench.estimator.frequencies import stranger_frequencies
 from fdrbench.estimator.kinds import graded_fields
-from fdrbench.fields import Field
 from fdrbench.inputs.load import load_files
 from fdrbench.matching.comparer import Comparer
-from fdrbench.stats.links import Links
 
 
 @pytest.mark.parametrize("names", [["weak-4", "nltcs-13"], ["shiw-1-5", "febrl-1"]], ids=["simulated", "real"])

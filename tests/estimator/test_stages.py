@@ -8,30 +8,30 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from fdrbench.core.fields import parse_fields
+from fdrbench.core.files import Files
+from fdrbench.core.links import Links, Repeat
 from fdrbench.estimator import real_decoys, unexplained
 from fdrbench.estimator.alignment import align
 from fdrbench.estimator.crossings import crossing_rate
 from fdrbench.estimator.crowding import expected_sharing, others_sharing
-from fdrbench.estimator.dependence import Dependence, Profile
+from fdrbench.estimator.dependence import Dependence, RowClasses
 from fdrbench.estimator.duplicates import Duplicates, duplicate_chances
 from fdrbench.estimator.effects import Effects
 from fdrbench.estimator.errors import own_variance, shared_error
 from fdrbench.estimator.frequencies import stranger_frequencies
+from fdrbench.estimator.intervals import PARTS, bounds, parts_from_interval
 from fdrbench.estimator.kinds import cleaning
 from fdrbench.estimator.people import People
 from fdrbench.estimator.propensity import Propensity
 from fdrbench.estimator.realism import copying
 from fdrbench.estimator.reference import Evidence
 from fdrbench.estimator.states import States
-from fdrbench.fields import parse_fields
-from fdrbench.inputs.files import Files
 from fdrbench.matching.beliefs import propagate
 from fdrbench.matching.comparer import Comparer
 from fdrbench.matching.levels import fold
 from fdrbench.matching.rows import Rows
-from fdrbench.matching.spanish import clean_spanish
-from fdrbench.stats.links import Links, Repeat
-from fdrbench.stats.noise import PARTS, bounds, parts_from_interval
+from fdrbench.names.spanish import clean_spanish
 
 
 def compared(small, large, pairs):
@@ -43,7 +43,7 @@ def compared(small, large, pairs):
 
 
 def one_class(rows):
-    return Profile(np.zeros_like(rows.codes), np.zeros(len(rows), int), np.ones(len(rows)))
+    return RowClasses(np.zeros_like(rows.codes), np.zeros(len(rows), int), np.ones(len(rows)))
 
 
 def test_states_of_one_record_with_two_suitors():
@@ -84,7 +84,7 @@ def test_the_ridge_holds_an_effect_where_its_pull_equals_the_slope():
 
 def test_propensities_follow_the_groups_that_have_partners():
     rows = Rows.from_codes([np.repeat([1, 2], 10_000), np.arange(1, 20_001)])
-    profile = Profile(rows.codes * [1, 0], np.zeros(20_000, int), np.ones(20_000))
+    profile = RowClasses(rows.codes * [1, 0], np.zeros(20_000, int), np.ones(20_000))
     propensity = Propensity(rows, profile, matches=10_000)
     for _ in range(10):
         propensity.refit(single=np.repeat([0.2, 0.8], 10_000))
@@ -94,7 +94,7 @@ def test_propensities_follow_the_groups_that_have_partners():
 
 def test_a_rows_own_partner_does_not_raise_its_propensity():
     rows = Rows.from_codes([np.repeat([1, 2], 1000)])
-    propensity = Propensity(rows, Profile(rows.codes, np.zeros(2, int), np.ones(2)), matches=1000)
+    propensity = Propensity(rows, RowClasses(rows.codes, np.zeros(2, int), np.ones(2)), matches=1000)
     propensity.refit(single=np.array([0.1, 0.9]))
     assert propensity.odds[0] <= propensity.odds[1]
 
@@ -155,7 +155,7 @@ def test_the_crossing_rate_is_the_share_of_matches_that_are_clearly_crossed():
 )
 def test_links_choose_how_names_are_cleaned(left, right, clean):
     files = Files(pd.DataFrame({"x": [left] * 9}), pd.DataFrame({"x": [right] * 9}), parse_fields("x:name"))
-    assert cleaning(files, Links(np.arange(9), np.arange(9), np.ones(9))) is clean
+    assert cleaning(files, Links(np.arange(9), np.arange(9), np.ones(9)), clean_spanish) is clean
 
 
 def test_a_decoy_cannot_imitate_the_only_holder_of_a_value():

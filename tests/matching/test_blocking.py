@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import fdrbench
-from fdrbench.fields import parse_fields
+from fdrbench.core.fields import parse_fields
 from fdrbench.matching.blocking import Blocker
 from fdrbench.matching.comparer import Comparer
 from fdrbench.matching.grams import Grams

@@ -5,7 +5,7 @@ import pandas as pd
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fdrbench.fields import Field
+from fdrbench.core.fields import Field
 from fdrbench.matching.comparer import Comparer
 from fdrbench.matching.counts import level_totals, pattern_counts
 from fdrbench.matching.levels import DIFFERENT, EQUAL, LEVELS, MISSING

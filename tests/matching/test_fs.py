@@ -5,7 +5,6 @@ from fdrbench_adapters.fs import FellegiSunter
 
 import fdrbench
 from fdrbench.inputs.load import load_files
-from fdrbench.matching.comparer import Comparer
 
 
 def pairs(links):
@@ -30,7 +29,6 @@ def test_automatic_candidates_find_what_comparing_every_pair_finds(preset):
 def test_remembered_comparisons_give_the_result_of_a_fresh_run(people, options):
     files, _ = load_files(people.a, people.b, people.fields)
     linker = FellegiSunter(files.fields, options)
-    linker.reuse(Comparer(files.a, files.fields))
     linker(files.a, files.b.iloc[200:])
     changed = files.b.sample(frac=1, random_state=0, ignore_index=True)
     for a in (files.a, files.a.iloc[100:]):

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from fdrbench.fields import Field
+from fdrbench.core.fields import Field
 from fdrbench.matching.comparer import Comparer
 from fdrbench.matching.levels import LEVEL_NAMES
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fdrbench.fields import Field
+from fdrbench.core.fields import Field
 from fdrbench.matching.comparer import Comparer
 from fdrbench.matching.levels import DIFFERENT, EQUAL, LEVELS, MISSING
 from fdrbench.matching.model import fit_counts, fit_model, likelihood_ratios, value_frequencies

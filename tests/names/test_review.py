@@ -8,7 +8,7 @@ import pytest
 
 import fdrbench
 from fdrbench.names import accuracy, merge_decisions, propose_cutoffs, review
-from fdrbench.names.sheet import write_sheet
+from fdrbench.review.sheet import write_sheet
 
 
 @pytest.fixture(scope="module")

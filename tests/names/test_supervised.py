@@ -5,7 +5,7 @@ import pytest
 import fdrbench
 from fdrbench.inputs.truth import Truth
 from fdrbench.names import accuracy, compare_labelled, supervise
-from fdrbench.names.supervised import split_records
+from fdrbench.review.supervised import split_records
 
 PARTIAL = fdrbench.Reading(partial_labels=True)
 PRESET = {"preset": "mexico"}

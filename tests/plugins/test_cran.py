@@ -9,13 +9,13 @@ import pytest
 from plugins.compare import assert_same_pairs
 
 import fdrbench
+from fdrbench.core.files import Files
+from fdrbench.core.seeds import derive_seed
 from fdrbench.harness.conformance import check_linker
 from fdrbench.harness.decoys import DecoySource
 from fdrbench.harness.settings import Settings
-from fdrbench.inputs.files import Files
-from fdrbench.plugins.guard import guard_linker
+from fdrbench.plugins.isolation import isolated_linker
 from fdrbench.plugins.registry import make_linker
-from fdrbench.seeds import derive_seed
 
 QUICK_FLEXRL = {"iterations": 4, "burn_in": 2, "gibbs_iterations": 4, "gibbs_burn_in": 2}
 
@@ -55,7 +55,7 @@ def test_fastlink_gives_the_packages_pairs_whatever_the_text(need, small, hostil
 
 def test_fastlink_on_identical_files_empty_fields_and_no_links(need, small):
     need("fastlink")
-    linker = guard_linker(make_linker("fastlink", small.fields, {}, 0), "fastlink", None)
+    linker = isolated_linker(make_linker("fastlink", small.fields, {}, 0), "fastlink", None)
     same = linker(small.a, small.a)
     assert same["a_row"].is_unique
     assert (same["a_row"] == same["b_row"]).mean() > 0.95
@@ -80,7 +80,7 @@ def test_brl_gives_the_packages_links_with_either_file_larger(need, small, rscri
 
 def test_brl_follows_the_seed_and_copes_with_an_empty_field(need, small):
     need("brl")
-    linkers = (guard_linker(make_linker("brl", small.fields, {}, seed), "brl", None) for seed in (1, 2))
+    linkers = (isolated_linker(make_linker("brl", small.fields, {}, seed), "brl", None) for seed in (1, 2))
     first, second = (linker(small.a.assign(town=np.nan), small.b) for linker in linkers)
     assert len(first) > 40
     assert not first.equals(second)

@@ -3,10 +3,10 @@ import pandas as pd
 import pytest
 
 import fdrbench
-from fdrbench.fields import parse_fields
+from fdrbench.core.fields import parse_fields
+from fdrbench.core.files import Files
 from fdrbench.harness.decoys import DecoySource
 from fdrbench.harness.settings import Settings
-from fdrbench.inputs.files import Files
 from fdrbench.plugins.registry import make_synthesiser
 
 

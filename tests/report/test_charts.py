@@ -5,21 +5,21 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fdrbench.report.charts import STYLES, Axis, Chart, Scale, Series
+from fdrbench.report.charts import STYLES, Axis, Chart, Ruler, Series
 from fdrbench.report.drawing import draw
-from fdrbench.results.charts import estimate_charts
+from fdrbench.report.estimate_charts import estimate_charts
 
 
 @given(st.lists(st.floats(-1e9, 1e9), max_size=5), st.booleans())
 def test_a_scale_covers_its_values_with_a_few_distinct_ticks(values, zero):
-    ticks = Scale(Axis("x", zero=zero), np.array(values)).ticks
+    ticks = Ruler(Axis("x", zero=zero), np.array(values)).ticks
     assert 2 <= len(set(ticks.values())) == len(ticks) <= 7
     slack = 1e-6 * (max(ticks) - min(ticks))
     assert all(min(ticks) - slack <= value <= max(ticks) + slack for value in values)
 
 
 def test_places_on_a_logarithmic_scale():
-    scale = Scale(Axis("x", log=True), np.array([0, 1, 80]))
+    scale = Ruler(Axis("x", log=True), np.array([0, 1, 80]))
     assert list(scale.ticks.values()) == ["1", "10", "100"]
     assert scale.place([0, 10, 100]).tolist() == [0, 50, 100]
 

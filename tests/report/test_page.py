@@ -4,15 +4,16 @@ import re
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from functools import partial
 
 import pandas as pd
 import pytest
 
 import fdrbench
-from fdrbench.rebuild import rebuild_report
-from fdrbench.results.page import estimate_page
-from fdrbench.results.sentences import answer
+from fdrbench.api import rebuild_report
+from fdrbench.report.estimate_page import estimate_page
+from fdrbench.report.sentences import answer
 from fdrbench.studies.comparison import compare
 from fdrbench.studies.tuning import tune
 
@@ -96,8 +97,8 @@ def test_the_page_opens_with_the_answer_and_holds_no_value(people, result):
 
 def test_the_page_opens_at_the_target_or_says_that_it_is_out_of_reach(result):
     row = result.choose(0.5)
-    assert f'<span data-live="answer">{answer(row, "probability")}' in estimate_page(result, 0.5)
-    assert "No set of links can be shown" in estimate_page(result, 1e-9)
+    assert f'<span data-live="answer">{answer(row, "probability")}' in estimate_page(replace(result, max_fdr=0.5))
+    assert "No set of links can be shown" in estimate_page(replace(result, max_fdr=1e-9))
 
 
 @pytest.mark.parametrize(

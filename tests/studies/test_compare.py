@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import fdrbench
+from fdrbench.estimator.intervals import paired_difference, shared_error
 from fdrbench.report.drawing import figure_files
-from fdrbench.stats.noise import paired_difference, shared_error
 from fdrbench.studies.comparison import compare
 
 NASTY = r"=<script>|a_b & $\x"

@@ -5,7 +5,7 @@ import pytest
 
 import fdrbench
 from fdrbench import InputError
-from fdrbench.guard.check import check
+from fdrbench.studies.checking import check
 from fdrbench.testing import UPDATE_VARIABLE, assert_matches_baseline, assert_within_limits
 
 

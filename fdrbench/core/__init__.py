@@ -1,0 +1,1 @@
+"""What every part needs: fields, files, links, seeds, errors and arrays."""

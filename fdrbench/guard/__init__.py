@@ -1,1 +1,0 @@
-"""Hold a pipeline's linkage to a baseline or to limits."""

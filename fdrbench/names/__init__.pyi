@@ -1,0 +1,13 @@
+from .blocking import BlockingReport as BlockingReport
+from .blocking import blocking_report as blocking_report
+from .cleaning import Cleaned as Cleaned
+from .cleaning import clean as clean
+from .steps import Merged as Merged
+from .steps import Review as Review
+from .steps import Supervised as Supervised
+from .steps import accuracy as accuracy
+from .steps import compare_labelled as compare_labelled
+from .steps import merge_decisions as merge_decisions
+from .steps import propose_cutoffs as propose_cutoffs
+from .steps import review as review
+from .steps import supervise as supervise

@@ -1,0 +1,1 @@
+"""Clerical sheets, and cut-offs chosen from labels."""

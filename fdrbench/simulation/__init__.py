@@ -1,1 +1,0 @@
-"""Labelled pairs of files, generated offline."""

@@ -1,1 +1,0 @@
-"""The statistics, as pure functions on arrays."""
