@@ -1,4 +1,4 @@
-"""The public labelled data sets, read from the folder that FDRBENCH_DATA names."""
+"""Labelled files that the catalogue lacks, from the folders that FDRBENCH_DATA and FDRBENCH_MORE_DATA name."""
 
 import os
 from pathlib import Path
@@ -35,26 +35,6 @@ def febrl(overlap=1.0, seed=0):
     return files
 
 
-def two_files(name):
-    """A source that comes as two files, with each `id` once in each."""
-    return [pd.read_csv(path(f"real/{name}_{side}.csv.gz"), dtype={"id": str}).drop_duplicates("id") for side in "ab"]
-
-
-def historical():
-    """splink's historical figures: real people with generated errors."""
-    return _two_rows_each(pd.read_parquet(path("real/historical.parquet")))
-
-
-def fake_1000():
-    return _two_rows_each(pd.read_csv(path("real/fake_1000.csv.gz")))
-
-
-def transactions(size=12_000):
-    files = [pd.read_parquet(path(f"real/transactions_{side}.parquet")) for side in "ab"]
-    kept = files[0]["ground_truth"].sample(size, random_state=0)
-    return [file[file["ground_truth"].isin(kept)].rename(columns={"ground_truth": "id"}) for file in files]
-
-
 def pseudopeople():
     """Generated censuses of households, ten years apart. `docs/accuracy.md` says how to make them."""
     folder = Path(os.environ["FDRBENCH_MORE_DATA"]) / "pseudopeople"
@@ -74,8 +54,3 @@ def thinned(a, b, kept, seed=0):
         file[~file["id"].isin(gone)].sample(frac=1, random_state=rng).reset_index(drop=True)
         for file, gone in zip((a, b), leaving, strict=True)
     ]
-
-
-def _two_rows_each(file):
-    file = file.rename(columns={"cluster": "id"}).sample(frac=1, random_state=0)
-    return [file[file.groupby("id").cumcount() == row] for row in (0, 1)]

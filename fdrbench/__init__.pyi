@@ -31,6 +31,8 @@ from .plugins.contracts import Options as Options
 from .plugins.contracts import Sample as Sample
 from .plugins.contracts import Synthesiser as Synthesiser
 from .results.result import Result as Result
+from .review.auditing import AuditSheet as AuditSheet
+from .review.auditing import audit_sheet as audit_sheet
 from .studies.check_result import CheckResult as CheckResult
 from .studies.checking import check as check
 from .studies.comparison import Comparison as Comparison

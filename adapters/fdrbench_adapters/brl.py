@@ -25,6 +25,7 @@ class Brl(RPackageLinker[BrlOptions]):
 
     options_model = BrlOptions
     r_packages: ClassVar = {"BRL": "0.1"}
+    compares: ClassVar = {"name": "edit distance, cut at 0, 0.25 and 0.5", "number": "equal, within 1, or neither"}
 
     def check_options(self) -> None:
         if self.options.burn_in >= self.options.iterations:

@@ -1,5 +1,7 @@
 """Deterministic linkage."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 import pydantic
@@ -49,6 +51,9 @@ class Exact(Linker[ExactOptions]):
             )
             found.append(joined[["a_row", "b_row"]].assign(weight=float(score)))
         return pd.concat(found).drop_duplicates(["a_row", "b_row"], ignore_index=True)
+
+    def describe(self) -> dict[str, Any]:
+        return {"tool": "rules of exact agreement", "blocking": ["+".join(rule) for rule in self._rules]}
 
     @property
     def _rules(self) -> tuple[Terms, ...]:

@@ -29,6 +29,7 @@ class FastLink(RPackageLinker[FastLinkOptions]):
 
     options_model = FastLinkOptions
     r_packages: ClassVar = {"fastLink": "0.6.1"}
+    compares: ClassVar = {"name": "full or partial agreement, by string_method", "number": "within 1"}
 
     def __call__(self, a: pd.DataFrame, b: pd.DataFrame) -> pd.DataFrame:
         limit = pair_limit(_BYTES_PER_PAIR, self.options.max_pairs)

@@ -1,15 +1,16 @@
 """Linkers written in R: the user's own function, and the base of the CRAN packages' adapters."""
 
+from collections.abc import Mapping
 from inspect import getfile
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import pandas as pd
 import pydantic
 
 from fdrbench.core.errors import InputError
 from fdrbench.plugins.contracts import Linker
-from fdrbench.plugins.r import ROptions, ROptionsT, RPlugin, numbers_from_r
+from fdrbench.plugins.r import ROptions, ROptionsT, RPlugin, installed_packages, numbers_from_r
 
 #: These packages compare only strings, numbers and categories.
 _KINDS = {"identifier": "exact", "postcode": "exact", "coordinates": "exact", "measurement": "exact", "text": "name"}
@@ -40,6 +41,18 @@ class RPackageLinker(RPlugin[ROptionsT], Linker[ROptionsT]):
     """Calls `link(a, b, kinds, options)` in the R file beside the adapter's module."""
 
     values = "cleaned"
+    #: How the package is asked to compare the kinds that it does not compare exactly.
+    compares: ClassVar[Mapping[str, str]] = {}
+
+    def describe(self) -> dict[str, Any]:
+        ((package, _),) = self.r_packages.items()
+        kinds = {field.name: _KINDS.get(field.kind, field.kind) for field in self.fields}
+        return {
+            "tool": f"{package} {'.'.join(map(str, installed_packages()[package]))}",
+            "comparisons": {name: self.compares.get(kind, "equal") for name, kind in kinds.items()},
+            "pairs compared": "all",
+            "options": self.options.model_dump(exclude={"verbose", "max_pairs"}),
+        }
 
     def __call__(self, a: pd.DataFrame, b: pd.DataFrame) -> pd.DataFrame:
         # These packages fail on a field with no values, and build R code from column names.

@@ -1,6 +1,7 @@
 """The Python Record Linkage Toolkit."""
 
 from copy import deepcopy
+from importlib.metadata import version
 from typing import Any
 
 import numpy as np
@@ -39,6 +40,7 @@ class RecordLinkage(Linker[RecordLinkageOptions]):
 
     def check_options(self) -> None:
         check_rules(self.options.blocking, self.fields)
+        self._description: dict[str, Any] = {}
         self.values = "given" if self.options.comparer else "typed" if self.options.indexer else "cleaned"
         if self.options.blocking and self.options.indexer is not None:
             raise InputError("recordlinkage takes an indexer or blocking rules, not both; drop one.")
@@ -58,19 +60,35 @@ class RecordLinkage(Linker[RecordLinkageOptions]):
             rules = self.options.blocking or automatic_rules(a, b, _CANDIDATES_PER_RECORD)
             indexers = [Block(list(rule)) for rule in rules]
         self._refuse(max(_known_pairs(indexer, a, b) for indexer in indexers))
+        algorithms = [each for indexer in indexers for each in getattr(indexer, "algorithms", [indexer])]
+        self._description = {
+            "tool": f"recordlinkage {version('recordlinkage')}",
+            "blocking": ["+".join(_block_of(each) or [type(each).__name__]) for each in algorithms],
+            "classifier": type(self.options.classifier).__name__ if self.options.classifier else "ECMClassifier",
+            "levels": [],
+        }
         with global_seed(self.seed):
             passes = [self._link(indexer, a, b) for indexer in indexers]
         scores = pd.concat([scores for scores in passes if len(scores)] or passes)
         return scores.groupby(level=[0, 1]).max().rename_axis(["a_row", "b_row"]).reset_index()
+
+    def describe(self) -> dict[str, Any]:
+        return self._description
 
     def _link(self, indexer: Any, a: pd.DataFrame, b: pd.DataFrame) -> pd.Series:
         pairs = indexer.index(a, b)
         self._refuse(len(pairs))
         if len(pairs) == 0:
             return pd.Series(np.empty(0), pairs, name="probability")
-        vectors = (self.options.comparer or self._comparer(indexer)).compute(pairs, a, b)
+        comparer = self.options.comparer or self._comparer(indexer)
+        vectors = comparer.compute(pairs, a, b)
+        self._description["comparisons"] = [
+            f"{each.labels_left}: {getattr(each, 'method', each.name)}" for each in comparer.features
+        ]
         if self.options.classifier is None:
-            scores = _ecm((vectors >= _AGREEMENT).astype(np.int8), min(len(a), len(b)))
+            scores, levels = _ecm((vectors >= _AGREEMENT).astype(np.int8), min(len(a), len(b)))
+            block = "+".join(_block_of(indexer) or ["all"])
+            self._description["levels"] += [level | {"field": f"{level['field']} (within {block})"} for level in levels]
         else:
             scores = _classify(deepcopy(self.options.classifier), vectors)
         return scores[~(scores < self.options.min_probability)]
@@ -121,20 +139,27 @@ def _varying(vectors: pd.DataFrame) -> pd.DataFrame:
     return vectors.loc[:, (vectors.min() < vectors.max()).to_numpy()]
 
 
-def _ecm(vectors: pd.DataFrame, most_matches: int) -> pd.Series:
+def _ecm(vectors: pd.DataFrame, most_matches: int) -> tuple[pd.Series, list[dict[str, Any]]]:
+    """The pairs' probabilities, and the weights behind them."""
     from recordlinkage import ECMClassifier
 
     share = min(most_matches / len(vectors), 1)
     varying = _varying(vectors)
     if varying.empty:
-        return pd.Series(share * vectors.to_numpy().all(), vectors.index, name="probability")
+        return pd.Series(share * vectors.to_numpy().all(), vectors.index, name="probability"), []
     classifier = ECMClassifier()
     with np.errstate(divide="ignore", invalid="ignore"):
         classifier.fit(varying)
     if classifier.p > share:
         # On weak fields ECM can call a third of all pairs matches, but a record has at most one.
         classifier.kernel.class_log_prior_ = np.log([1 - share, share])
-    return classifier.prob(varying).rename("probability")
+    levels = [
+        {"field": str(name), "level": level, "m": m[n], "u": (u := classifier.u_probs[name][n])}
+        | {"weight": float(np.log2(m[n] / u)) if m[n] and u else None}
+        for name, m in classifier.m_probs.items()
+        for n, level in ((1, "agree"), (0, "disagree"))
+    ]
+    return classifier.prob(varying).rename("probability"), levels
 
 
 def _classify(classifier: Any, vectors: pd.DataFrame) -> pd.Series:

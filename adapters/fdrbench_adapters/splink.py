@@ -17,7 +17,15 @@ from fdrbench.plugins.needs import missing_packages
 from fdrbench.plugins.rules import WrittenRules, check_rules
 from fdrbench_adapters.splink_backends import blocked_pairs, duckdb_backend, spark_backend
 from fdrbench_adapters.splink_columns import check_columns, text_columns, used_columns
-from fdrbench_adapters.splink_settings import PRIOR, derived_settings, is_trained, likely_prior, train, users_settings
+from fdrbench_adapters.splink_settings import (
+    PRIOR,
+    derived_settings,
+    described,
+    is_trained,
+    likely_prior,
+    train,
+    users_settings,
+)
 
 _ROW = "fdrbench_row"
 _PLAIN_NAME = re.compile(r"(?!source_dataset$)[\w ()-]+")
@@ -69,7 +77,7 @@ class Splink(Linker[SplinkOptions]):
             raise InputError("The option 'train' must be a function that takes the splink Linker.")
         # splink pastes column names into SQL unescaped. It sees only those that the user's own code may refer to.
         self._own_names = options.settings is not None or options.train is not None
-        self._settings = None
+        self._settings, self._description = None, dict[str, Any]()
         if options.settings is not None:
             if derived := sorted({"blocking", "term_frequencies"} & options.model_fields_set):
                 raise InputError(f"The option {derived[0]!r} is for derived settings; put it in your own settings.")
@@ -109,9 +117,13 @@ class Splink(Linker[SplinkOptions]):
             elif not is_trained(settings):
                 train(linker, settings, self.seed)
             scored = linker.inference.predict(options.min_probability).as_pandas_dataframe()
+            self._description = described(linker.misc.save_model_to_json(), columns)
         names = {f"{_ROW}_l": "a_row", f"{_ROW}_r": "b_row", f"match_{options.scale}": options.scale}
         # Threads add numbers up in varying order, and the last digits would otherwise break ties.
         return scored[list(names)].rename(columns=names).round(12).sort_values(["a_row", "b_row"], ignore_index=True)
+
+    def describe(self) -> dict[str, Any]:
+        return self._description
 
     def _names(self, columns: Iterable[str]) -> dict[str, str]:
         """What splink calls each column."""

@@ -1,7 +1,9 @@
 """splink's settings and training steps: derived from the fields, or read from the user's."""
 
 import json
+import re
 from collections.abc import Mapping, Sequence
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -66,6 +68,28 @@ def users_settings(source: Any, dialect: str) -> dict[str, Any]:
     if settings[PRIOR] == _SPLINKS_PRIOR and not is_trained(settings):
         del settings[PRIOR]
     return settings
+
+
+def described(model: Mapping[str, Any], columns: Mapping[str, str]) -> dict[str, Any]:
+    """A trained model for the report, with the user's names for the `columns` that splink saw."""
+    names = {seen: name for name, seen in columns.items()}
+
+    def named(text: str) -> str:
+        return re.sub(r"\bfield_\d+", lambda found: names.get(found[0], found[0]), " ".join(text.split()))
+
+    levels = [
+        {
+            "field": named(each["output_column_name"]),
+            "level": named(level.get("label_for_charts", level["sql_condition"])),
+        }
+        | {"m": (m := level.get("m_probability")), "u": (u := level.get("u_probability"))}
+        | {"weight": float(np.log2(m / u)) if m and u else None}
+        for each in model["comparisons"]
+        for level in each["comparison_levels"]
+        if not level.get("is_null_level")
+    ]
+    rules = [named(rule["blocking_rule"]) for rule in model["blocking_rules_to_generate_predictions"]]
+    return {"tool": f"splink {version('splink')}", "blocking": rules, "prior": model[PRIOR], "levels": levels}
 
 
 def is_trained(settings: Mapping[str, Any]) -> bool:

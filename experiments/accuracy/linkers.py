@@ -75,13 +75,13 @@ FOR_SHAPES = {
     "first two fields": ("rules", {"linker": first_two_fields}),
 }
 
-#: These take seconds for each linkage, so they get few repeats.
+#: These take seconds for each linkage, so they get one repeat.
 WRAPPED = {
-    "nearest text": ("text", {"linker": nearest_text, "one_to_one": True, "repeats": 3}),
-    "splink": ("splink", {"linker": "splink", "repeats": 2}),
+    "nearest text": ("text", {"linker": nearest_text, "one_to_one": True, "repeats": 1}),
+    "splink": ("splink", {"linker": "splink", "repeats": 1}),
     "recordlinkage": (
         "recordlinkage",
-        {"linker": "recordlinkage", "linker_options": {"min_probability": 0.1}, "repeats": 2},
+        {"linker": "recordlinkage", "linker_options": {"min_probability": 0.1}, "repeats": 1},
     ),
 }
 

@@ -2,13 +2,13 @@
 
 from functools import partial
 
-import final_sources
 import numpy as np
 import pandas as pd
 import real_data
 
 import fdrbench
 from accuracy.datasets import DataSet
+from accuracy.sources import files_of
 from fdrbench.core.fields import parse_fields
 from fdrbench.datasets.scenario import Scenario
 from fdrbench.datasets.shapes import Roles, reshaped
@@ -41,7 +41,7 @@ def _baseball():
         parts = {part: file[f"birth_{part}"] for part in ("year", "month", "day")}
         return pd.to_datetime(pd.DataFrame(parts), errors="coerce")
 
-    return [file.assign(birth_date=born(file)) for file in real_data.two_files("baseball")]
+    return [file.assign(birth_date=born(file)) for file in files_of("baseball")]
 
 
 def _real(source, settings, seed):
@@ -65,7 +65,7 @@ def _real(source, settings, seed):
 _SOURCES = {
     ("generated-shapes", "simulated"): _simulated,
     ("real-shapes", "baseball"): partial(_real, _baseball),
-    ("real-shapes", "fifa"): partial(_real, final_sources.fifa),
+    ("real-shapes", "fifa"): partial(_real, partial(files_of, "fifa")),
 }
 SHAPED = [
     DataSet(f"{source}-{shape}-{seed}", shape, part, partial(load, settings, seed), linkers, person)

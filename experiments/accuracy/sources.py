@@ -1,83 +1,103 @@
 """The data sets of the real suite: each labelled source, with several field sets and overlaps."""
 
+import os
 from functools import cache, partial
 
-import final_sources
-import more_sources
 import real_data
 
+import fdrbench
 from accuracy.datasets import DataSet
 
-#: The shares of the people in both files who stay in both.
+#: The shares of the people in both files who stay in both. Where under half have a partner, they are thinned once.
 ALL, SOME = (1, 1 / 2, 1 / 7), (1, 1 / 2)
-_SHIW = ",".join(real_data.SHIW_FIELDS)
+_SHIW, _NAMES = ",".join(real_data.SHIW_FIELDS), "first_name:name,last_name:name"
+_NLS, _SOEP = "birth_year,race,school_years,south", "birth_year,female,school_years,married"
+_TRANSACTIONS = 12_000
+#: The sources that the catalogue lacks, each of which is left out unless its folder is named.
+_LOCAL = {"shiw": "FDRBENCH_DATA", "pseudopeople": "FDRBENCH_MORE_DATA"}
 
-
-def _shiw():
-    return [file.rename(columns={"ID": "id"}) for file in real_data.shiw()]
-
-
-#: By source: its two files, its overlaps and its field sets. The estimator was designed on these.
-DESIGNED_ON = {
+#: By source, its overlaps and then its field sets. The estimator was designed on these.
+DESIGN = {
     "baseball": (
-        partial(real_data.two_files, "baseball"),
         ALL,
-        [
-            "first_name:name,last_name:name",
-            "last_name:name,birth_year,birth_state",
-            "birth_year,birth_month,birth_day,birth_state",
-            "birth_year,birth_state,bats,throws,height:number,weight:number",
-        ],
+        _NAMES,
+        "last_name:name,birth_year,birth_state",
+        "birth_year,birth_month,birth_day,birth_state",
+        "birth_year,birth_state,bats,throws,height:number,weight:number",
     ),
-    "artists": (
-        partial(real_data.two_files, "artists"),
-        SOME,
-        ["last_name:name,nationality", "birth_year,death_year,nationality", "first_name:name,birth_year"],
-    ),
-    "dblp_acm": (partial(real_data.two_files, "dblp_acm"), ALL, ["authors:name,year", "title:name"]),
-    "abt_buy": (partial(real_data.two_files, "abt_buy"), SOME, ["title:name", "title:name,brand:name"]),
-    "historical": (
-        real_data.historical,
-        ALL,
-        # Its dates are often impossible, so they are compared as text.
-        ["first_name:name,surname:name,dob:name", "first_name:name,surname:name,gender,occupation"],
-    ),
-    "shiw": (_shiw, SOME, [_SHIW, f"{_SHIW},NASCREG,ACOM5,PAR,NCOMP,QUALP3"]),
-    "transactions": (real_data.transactions, ALL, ["memo:name,transaction_date:date,amount:number"]),
-    "fake_1000": (real_data.fake_1000, SOME, ["first_name:name,surname:name,city"]),
-    "febrl": (real_data.febrl, ALL, ["given_name:name,surname:name,state", "postcode,street_number,state"]),
-    "pseudopeople": (
-        real_data.pseudopeople,
-        SOME,
-        ["first_name:name,last_name:name,sex", "last_name:name,year,sex,street_name:name"],
-    ),
+    "artists": (SOME, "last_name:name,nationality", "birth_year,death_year,nationality", "first_name:name,birth_year"),
+    "dblp_acm": (ALL, "authors:name,year", "title:name"),
+    "abt_buy": (SOME, "title:name", "title:name,brand:name"),
+    "historical": (ALL, "first_name:name,surname:name,dob:name", "first_name:name,surname:name,gender,occupation"),
+    "shiw": (SOME, _SHIW, f"{_SHIW},NASCREG,ACOM5,PAR,NCOMP,QUALP3"),
+    "transactions": (ALL, "memo:name,transaction_date:date,amount:number"),
+    "febrl": (ALL, "given_name:name,surname:name,state", "postcode,street_number,state"),
+    "pseudopeople": (SOME, f"{_NAMES},sex", "last_name:name,year,sex,street_name:name"),
 }
-
-#: These chose the cross-fitting of the propensities, and two constants.
+#: These chose the cross-fitting of the propensities, and some constants.
 VALIDATION = {
-    name: (load, SOME if name == "soep" else ALL, field_sets)
-    for name, (load, field_sets) in more_sources.SOURCES.items()
+    "union_army": (
+        ALL,
+        "first_name:name,middle_initial,last_name:name",
+        f"{_NAMES},birth_year:number,birth_place",
+        "first_name:name,middle_initial,birth_year:number,birth_place",
+    ),
+    "gss": (
+        ALL,
+        "birth_year,zodiac,sex,race,region",
+        "birth_year,sex,race,region,region_at_16,school_years:number",
+        "panel,birth_year,sex,region,siblings:number,children:number",
+    ),
+    "soep": (
+        SOME,
+        "birth_year,female,school_years,married,kids",
+        f"{_SOEP},kids,out_of_work,self_employed",
+        f"{_SOEP},out_of_work,self_employed,income:number",
+    ),
+    "nba": (
+        ALL,
+        "last_name:name,position",
+        "birth_year,height:number,weight:number",
+        "first_name:name,birth_year,position",
+    ),
+    "nfl": (ALL, _NAMES, "college,position,team", "last_name:name,position"),
+    "fide": (ALL, _NAMES, "birth_date:date,sex,country", "last_name:name,country,rating:number"),
+    "congress": (ALL, _NAMES, "birth_year,state,party,chamber", "last_name:name,state,party"),
 }
-#: These played no part. Under half of the smaller file has a partner in two of them, so those are thinned only once.
+#: No constant was fitted to these.
 HELD_OUT = {
-    name: (load, ALL if name == "nls" else SOME, field_sets)
-    for name, (load, field_sets) in final_sources.SOURCES.items()
+    "fifa": (SOME, _NAMES, "birth_date:date,nationality", "first_name:name,birth_year,nationality"),
+    "fec": (SOME, "last_name:name,party,office", "city,state,party,office", "first_name:name,state,party"),
+    "nls": (
+        ALL,
+        f"{_NLS},industry,occupation",
+        f"{_NLS},rural,central_city,married,industry",
+        f"{_NLS},rural,married,industry,occupation,hours:number",
+    ),
 }
 
 
 @cache
-def _files(source):
-    return (DESIGNED_ON | VALIDATION | HELD_OUT)[source][0]()
+def files_of(source):
+    if source == "shiw":
+        return [file.rename(columns={"ID": "id"}) for file in real_data.shiw()]
+    if source == "pseudopeople":
+        return real_data.pseudopeople()
+    data = fdrbench.datasets.load(source)
+    if source == "transactions":
+        return [file[file["id"].isin(data.a["id"][:_TRANSACTIONS])] for file in (data.a, data.b)]
+    return data.a, data.b
 
 
 def _load(source, fields, kept, seed):
-    return *real_data.thinned(*_files(source), kept, seed), fields.split(","), "id"
+    return *real_data.thinned(*files_of(source), kept, seed), fields.split(","), "id"
 
 
 REAL = [
     DataSet(f"{source}-{number}-{kept:.2f}", source, part, partial(_load, source, fields, kept, number))
-    for part, sources in (("design", DESIGNED_ON), ("validation", VALIDATION), ("held-out", HELD_OUT))
-    for source, (_, overlaps, field_sets) in sources.items()
+    for part, sources in (("design", DESIGN), ("validation", VALIDATION), ("held-out", HELD_OUT))
+    for source, (overlaps, *field_sets) in sources.items()
+    if source not in _LOCAL or _LOCAL[source] in os.environ
     for number, fields in enumerate(field_sets)
     for kept in overlaps
 ]

@@ -17,6 +17,7 @@ from fdrbench.inputs.columns import column_key, find_column
 from fdrbench.inputs.read import Source
 from fdrbench.inputs.reading import Reading
 from fdrbench.report import sentences
+from fdrbench.report.estimate_page import estimate_page
 from fdrbench.results.folder import PathLike
 from fdrbench.results.result import Result, as_result
 
@@ -66,7 +67,7 @@ class Linked:
         return pd.DataFrame(rows, columns=["file", "column", "difference"])
 
     def fdr_by(self, columns: str | Sequence[str], bands: int | None = None) -> pd.DataFrame:
-        """The FDR and its 95% interval for each value of a column of either file, or each combination of several.
+        """The FDR and the recall, with intervals, for each value of a column, or each combination of several.
 
         A name that both files have means the file without decoys, unless it ends in _a or _b. Numbers and dates with
         over 20 values are cut into 5 bands of equal size. `bands` sets that number, and 0 keeps every value.
@@ -76,7 +77,13 @@ class Linked:
             raise InputError("Name at least one column to give the FDR by, and ask for 0 bands or more.")
         found = {name: self._column(name) for name in names}
         groups = {name: (side, banded(column, bands)) for name, (side, column) in found.items()}
-        return fdr_by_group(groups, self._links, self.result.noise(self.row))
+        return fdr_by_group(groups, self.result, self.row)
+
+    def page(self, by: str | Sequence[str], bands: int | None = None) -> str:
+        """The estimate's report at these links, with the table of `fdr_by`, whose groups are named by their values."""
+        return estimate_page(
+            self.result, self.row, self.fdr_by(by, bands).rename(columns={"group": ", ".join(np.ravel(by))})
+        )
 
     def regress(self, formula: str, family: str = "linear") -> "Regression":
         """Fit a "linear" or "logistic" model, given as a statsmodels formula, here and along the result's curve."""

@@ -4,9 +4,9 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from typer import Argument, Option
+from typer import Option
 
-from fdrbench.cli.options import FileA, FileB, MaxFdr, with_groups
+from fdrbench.cli.options import FileA, FileB, MaxFdr, SavedEstimate, with_groups
 from fdrbench.cli.printing import check_outputs
 from fdrbench.cli.reading import reading_group
 
@@ -17,7 +17,7 @@ app = typer.Typer()
 @with_groups(reading=reading_group)
 def analyse(
     *,
-    results: Annotated[Path, Argument(help="The folder of a saved estimate.", show_default=False)],
+    results: SavedEstimate,
     a: FileA,
     b: FileB,
     out: Annotated[Path, Option(help="The folder for the tables. linked.csv holds your records.", show_default=False)],
@@ -29,7 +29,7 @@ def analyse(
     fields: Annotated[str | None, Option(help="The linking fields, if some have another name in B.")] = None,
     reading: Any,
 ) -> None:
-    """Write the linked table and its balance, the FDR by subgroup, and a regression corrected for false links."""
+    """Write the linked table and its balance, both errors by subgroup, and a regression corrected for false links."""
     from fdrbench.analysis.linked import analyse
     from fdrbench.results.folder import Content, save_folder
 
@@ -39,6 +39,7 @@ def analyse(
     typer.echo(linked)
     if by:
         files["subgroups.csv"] = groups = linked.fdr_by(by, bands)
+        files["report.html"] = linked.page(by, bands)
         typer.echo("\n" + groups.to_string(index=False, float_format="{:.3f}".format, na_rep="undefined"))
     if model is not None:
         regression = linked.regress(model, family)

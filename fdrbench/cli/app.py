@@ -9,14 +9,15 @@ import typer
 from typer.core import TyperGroup
 
 from fdrbench import __version__
-from fdrbench.cli import analysis, estimate, files, names, plugins, simulate, studies
+from fdrbench.cli import analysis, audit, estimate, files, names, plugins, simulate, studies
 from fdrbench.core.errors import FdrbenchError
 from fdrbench.core.garbage import collect_less
 
 _JOBS = {
     "Start": ("demo", "profile", "simulate", "plugins"),
     "Estimate": ("estimate", "evaluate", "link", "rehearse", "export", "import"),
-    "Use the result": ("report", "analyse", "review", "merge"),
+    "Review links": ("audit", "with-audit", "with-labels", "review", "merge"),
+    "Use the result": ("report", "analyse"),
     "Run studies": ("compare", "tune", "check"),
     "Link Spanish names": ("clean", "blocking", "supervise"),
 }
@@ -38,7 +39,7 @@ app = typer.Typer(
     # Rich tracebacks would print local variables, which hold records.
     pretty_exceptions_enable=False,
 )
-for module in (simulate, estimate, studies, analysis, files, plugins, names):
+for module in (simulate, estimate, studies, analysis, audit, files, plugins, names):
     app.add_typer(module.app)
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Argument, Option
 
-from fdrbench.cli.options import Fields, FileA, FileB, Out, Truth, linker_group, with_groups
+from fdrbench.cli.options import Fields, FileA, FileB, Out, SavedEstimate, Truth, linker_group, with_groups
 from fdrbench.cli.printing import check_outputs, print_table
 from fdrbench.cli.reading import reading_group, required_fields
 
@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-Estimate = Annotated[Path, Argument(help="The folder that `fdrbench estimate` saved.", show_default=False)]
 Folder = Annotated[Path, Option(help="The folder for the results.", show_default=False)]
 
 
@@ -100,7 +99,7 @@ def supervise(
 @with_groups(reading=reading_group)
 def review(
     *,
-    estimate: Estimate,
+    estimate: SavedEstimate,
     a: FileA,
     b: FileB,
     out: Folder,
@@ -113,7 +112,7 @@ def review(
 ) -> None:
     """Classify links three ways, and export the doubtful ones as a sheet that holds their values."""
     from fdrbench.names import review
-    from fdrbench.review.classes import SHEET
+    from fdrbench.review.sheet import SHEET
 
     result = _load_estimate(estimate, out)
     found = review(result, a, b, lower, upper, doubt=doubt, fields=fields, show=show, reading=reading)
@@ -126,7 +125,7 @@ def review(
 
 @app.command()
 def merge(
-    estimate: Estimate,
+    estimate: SavedEstimate,
     sheets: Annotated[list[Path], Argument(help="The review sheets, with their decisions.", show_default=False)],
     out: Folder,
     encoding: Annotated[str, Option(help="The encoding of sheets that were saved as text.")] = "utf-8",

@@ -16,6 +16,7 @@ Command = Callable[..., Any]
 
 FileA = Annotated[Path, Argument(help="The first file.", show_default=False)]
 FileB = Annotated[Path, Argument(help="The second file.", show_default=False)]
+SavedEstimate = Annotated[Path, Argument(help="The folder of a saved estimate.", show_default=False)]
 Fields = Annotated[
     str | None, Option(help=f"Columns to link on, as in sex,surname:name,born:date. Kinds: {', '.join(KINDS)}.")
 ]

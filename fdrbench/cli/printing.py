@@ -42,19 +42,22 @@ def deliver(result: "Result", out: Path | None, max_fdr: float | None) -> None:
     """Print the curve, the answer and the verdict, and save the result if asked."""
     from fdrbench.core.wording import percent
     from fdrbench.inputs.profile import Profile
-    from fdrbench.report.sentences import answer, by_person, unreachable
+    from fdrbench.report.sentences import answer, by_person, missed, reviewed, unreachable
 
     for note in Profile(result.summary["inputs"]).set_aside():
         typer.echo(note)
     _print_curve(result)
+    max_fdr = result.max_fdr if max_fdr is None else max_fdr
     chosen = None if max_fdr is None else result.choose(max_fdr)
     if max_fdr is not None:
         met = f"The largest set of links with an FDR of at most {percent(max_fdr)}:"
         typer.echo(unreachable(result.scan, max_fdr) if chosen is None else met)
     row = result.headline if chosen is None else chosen
     typer.echo(answer(row, result.scale))
-    if people := by_person(row, result.summary):
-        typer.echo(people)
+    for sentence in filter(
+        None, (by_person(row, result.summary), missed(row, result.summary), reviewed(result.summary))
+    ):
+        typer.echo(sentence)
     if "true_fdr" in row and row["links"]:
         scored = (
             "" if row["labelled_links"] == row["links"] else f" among the {row['labelled_links']:,} that they decide"
@@ -69,7 +72,7 @@ def deliver(result: "Result", out: Path | None, max_fdr: float | None) -> None:
 def _print_curve(result: "Result") -> None:
     from fdrbench.core.wording import percent
 
-    labelled = {"true_fdr": "true FDR", "true_recall": "recall"} if "true_fdr" in result.curve else {}
+    labelled = {"true_fdr": "true FDR", "true_recall": "true recall"} if "true_fdr" in result.curve else {}
     rows = [
         [
             f"{row['threshold']:.12g}",
@@ -77,8 +80,12 @@ def _print_curve(result: "Result") -> None:
             percent(row["fdr"]),
             f"{percent(row['fdr_low'])} to {percent(row['fdr_high'])}" if row["links"] else "",
             row["verdict"],
+            percent(row["recall"]),
             *(percent(row[column]) for column in labelled),
         ]
         for row in result.curve.to_dict("records")
     ]
-    print_table([f"{result.scale} from", "links", "est. FDR", "95% interval", "verdict", *labelled.values()], rows)
+    print_table(
+        [f"{result.scale} from", "links", "est. FDR", "95% interval", "verdict", "est. recall", *labelled.values()],
+        rows,
+    )

@@ -105,7 +105,7 @@ def dot(left: Array, right: Array) -> float:
     return float(np.einsum("i,i", left, right))
 
 
-def ratio(top: Array, bottom: Array | float) -> Floats:
+def ratio(top: Array | float, bottom: Array | float) -> Floats:
     """`top / bottom`, undefined (NaN) where the bottom is 0."""
     return top / np.where(bottom == 0, np.nan, bottom)
 

@@ -1,14 +1,19 @@
 """A finished estimate, as tables. `Result` adds the ways to save and show it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+import numpy as np
 import pandas as pd
 
 from fdrbench.core.errors import InputError
 from fdrbench.core.links import Scale
-from fdrbench.estimator.intervals import PARTS, parts_from_interval
+from fdrbench.estimator.audit import Audit, FalseCounts, Totals
+from fdrbench.estimator.intervals import PARTS, bounds, parts_from_interval
 from fdrbench.estimator.summary import Summary
 from fdrbench.estimator.verdict import Verdict, judge, saved_verdict
+
+#: The values of the links' column `audit`. A link that was not drawn has none.
+MATCH, NON_MATCH, UNSURE = "match", "non-match", "unsure"
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -22,6 +27,7 @@ class Estimate:
     decoy_links: pd.DataFrame
     summary: Summary
     max_fdr: float | None = None
+    missed: pd.DataFrame = field(default_factory=lambda: pd.DataFrame({"file": [], "row": [], "missed": []}))
 
     @property
     def scale(self) -> Scale:
@@ -75,6 +81,22 @@ class Estimate:
             reach = (row["fdr_high"] - row["fdr_low"]) * row["links"] / 2
             return parts_from_interval(links["false_probability"], reach)
         return links[list(PARTS)]
+
+    @property
+    def audit(self) -> Audit:
+        """The state of the links' audit, which may not have begun."""
+        chance = self.links.get("unaudited_probability", self.links["false_probability"]).to_numpy(float)
+        found = self.links.get("audit", pd.Series("", self.links.index)).to_numpy(object)
+        false = np.select([found == NON_MATCH, found == MATCH], [1.0, 0.0], np.nan)
+        return Audit(np.nan_to_num(chance, nan=0.5), int(self.headline["links"]), found != "", false)
+
+    def false_links(self, total: Totals, row: pd.Series | None = None) -> FalseCounts:
+        """The false links in some sets, within a `row`'s links or all. `total` sums a number per link over each set."""
+        if "audit" in self.links:
+            return self.audit.counts(total)
+        parts = (self.links if row is None else self.noise(row))[list(PARTS)].reindex(self.links.index, fill_value=0)
+        sums = {name: total(parts[name].to_numpy()) for name in PARTS}
+        return sums[PARTS[0]], *bounds(sums, total(np.ones(len(parts))))
 
 
 def check_target(max_fdr: float) -> None:

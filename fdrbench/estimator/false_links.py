@@ -13,9 +13,11 @@ from fdrbench.estimator.curve import FalseLinks
 from fdrbench.estimator.duplicates import NAMESAKES
 from fdrbench.estimator.errors import CLUSTERING, OF_GROUPING, own_variance, shared_error
 from fdrbench.estimator.intervals import PARTS
+from fdrbench.estimator.missed import Unreturned
 from fdrbench.estimator.people import People, between_people, grouping_doubt
 from fdrbench.estimator.real_decoys import Posterior, calibrate
 from fdrbench.estimator.reference import Reference
+from fdrbench.matching.levels import EQUAL
 
 # Where the fields identify a person, they hold a date or an identifier, or this many names.
 _NAMES = 2
@@ -43,7 +45,10 @@ class Estimator:
         evidence = reference.evidence(pairs, variants)
         self.posterior: Posterior = calibrate(reference, evidence, people)
         self._own_likeness = ratios / evidence.lifts[evidence.of_link][pair] / len(large)
+        positions = evidence.of_link[pair][of_link[of_link >= 0]]
+        self.unreturned = Unreturned.find(evidence, self.posterior.true, positions, people)
         linked = evidence.pairs[evidence.of_link]
+        self._identical = np.asarray((linked.levels <= EQUAL).all(axis=1))
         self._faint = np.maximum(reference.likeness(linked), variants / len(large)) < unexplained.LIKENESS
         self._unexplained = self._faint & (evidence.of_link >= evidence.candidates) & unexplained.imitable(linked)
         kinds = [field.kind for field in linked.fields]
@@ -119,5 +124,6 @@ class Estimator:
         links = {**dict(zip(PARTS, parts, strict=True)), "duplicate": duplicate}
         links |= {"decoy_variance": noise[pair] * (2 * rank + 1), "reference": posterior.reference[pair] + doubt}
         links |= {"kin": np.maximum(false - posterior.reference, 0)[pair], "relative": posterior.relatives[pair]}
+        links["identical"] = self._identical[pair]
         hopeless = {"false_probability": 1.0, "reference": 1.0}
         return pd.DataFrame({name: np.append(part, hopeless.get(name, 0.0)) for name, part in links.items()})

@@ -59,6 +59,8 @@ class Posterior:
     relatives: Floats
     #: Whether a typical match is too alike for strangers.
     identifying: bool
+    #: For every pair of the evidence, linked or not, its chance of joining one person's records.
+    true: Floats
 
     @property
     def false(self) -> Floats:
@@ -113,13 +115,13 @@ def calibrate(reference: Reference, evidence: Evidence, people: tuple[People, Pe
 
     share = relatives_share(pairs, states.match * pairs.copies, reference.personal)
     relatives, states = (states.match * share)[link], states.with_relatives(share)
-    duplicate = duplicate_chances(states[link], [shares[link] for shares in apart], likeness[link])
+    duplicate = duplicate_chances(states, apart, likeness)
     ungrouped = np.array([file.basis == "records" for file in people])
     namesake = duplicate_chances(states[link], list(duplicates.possible * ungrouped), likeness[link])
     return Posterior(
         states[link],
         uncalibrated,
-        duplicate,
+        duplicate[link],
         namesake,
         dot(states.match, pairs.copies),
         dot(beliefs.single[1], counts[1]),
@@ -127,6 +129,7 @@ def calibrate(reference: Reference, evidence: Evidence, people: tuple[People, Pe
         weight,
         relatives,
         duplicates.identifying,
+        states.match + duplicate,
     )
 
 

@@ -11,6 +11,29 @@ class Headcount(TypedDict):
     basis: str
 
 
+class Overlap(TypedDict):
+    """The people in both files."""
+
+    people: float
+    #: The true pairs that the model sees, and that are not among the links.
+    unreturned: float
+    #: True pairs that agree too little to be seen, for each seen one: the estimate, and the most.
+    unseen: float
+    most_unseen: float
+    #: The mean chance that a seen pair is false after all.
+    doubt: float
+
+
+class Audited(TypedDict):
+    """What reviewers decided. The last two count the false links among those that are identical on every field."""
+
+    reviewed: int
+    unsure: int
+    disputed: int
+    identical_expected: float
+    identical_found: int
+
+
 class Diagnostics(TypedDict):
     """What the checks need beyond a row of the curve. Results before 0.4 lack some of it."""
 
@@ -22,6 +45,9 @@ class Diagnostics(TypedDict):
     overlap: float
     fields: int
     precision: float | None
+    audit: NotRequired[Audited]
+    #: How many links the user's own labels decide.
+    labelled: NotRequired[int]
     #: The headline's.
     verdict: NotRequired[str]
     checks: NotRequired[list[dict[str, Any]]]
@@ -60,6 +86,7 @@ class Summary(TypedDict):
     model: dict[str, Any]
     link_seconds: float | None
     diagnostics: Diagnostics
+    overlap: NotRequired[Overlap]
     #: By file, the headline's linked records and how they differ from the rest.
     linked: NotRequired[dict[str, Any]]
     #: A study's run also has its cost.

@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeAlias
 import pandas as pd
 
 from fdrbench.core.wording import percent
-from fdrbench.estimator.summary import Diagnostics
+from fdrbench.estimator.summary import Audited, Diagnostics
 
 CurveRow: TypeAlias = pd.Series | Mapping[str, Any]
 Level = Literal["sound", "doubtful", "undefined"]
@@ -23,6 +23,7 @@ _MOST_SEPARATION = 0.58
 _MOST_COPYING = 0.10
 _MOST_GUESSED = 0.3
 _MOST_DISTURBANCE = 0.25
+_FEWEST_EXPECTED = 6
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ def judge(row: CurveRow, diagnostics: Diagnostics) -> Verdict:
     """The verdict for one row of a curve."""
     if row["links"] == 0:
         return Verdict("undefined", (Check("links", False, "There are no links at this threshold."),))
-    checks = tuple(_checks(row, diagnostics))
+    checks = tuple(_audit_checks(row, diagnostics["audit"]) if "audit" in diagnostics else _checks(row, diagnostics))
     return Verdict("sound" if all(check.passed for check in checks) else "doubtful", checks)
 
 
@@ -91,20 +92,14 @@ def _checks(row: CurveRow, diagnostics: Diagnostics) -> Iterator[Check]:
         "so nothing can show a wrong value that is someone else's, and the FDR has no upper bound; add a field",
     )
     published = "" if math.isnan(row["fdr_ratio"]) else f", the published formula {percent(row['fdr_ratio'])}"
-    good = row["fdr_high"] <= (_SMALL_BOUND if false < _FEW else _TINY_BOUND)
     yield _check(
         "agreement",
-        good or row["model_error"] <= _MOST_MODEL_ERROR * row["fdr"],
+        _good(row) or row["model_error"] <= _MOST_MODEL_ERROR * row["fdr"],
         f"The reference model alone gives {percent(row['fdr_reference'])}{published}, "
         f"and the model's standard error is {100 * row['model_error']:.2f} points",
         "so these files do not settle the FDR; quote the interval, and not the estimate",
     )
-    yield _check(
-        "width",
-        good or relative_half_width(row) <= _WIDEST,
-        f"The interval is {percent(row['fdr_low'])} to {percent(row['fdr_high'])}",
-        "too wide to fix the estimate, so quote the upper bound",
-    )
+    yield _width(row)
     yield _check(
         "duplicates",
         diagnostics.get("identifying") or row["duplicate_links"] <= _MOST_GUESSED * false + 1,
@@ -127,6 +122,32 @@ def _checks(row: CurveRow, diagnostics: Diagnostics) -> Iterator[Check]:
             f"The interval reaches {percent(relative_half_width(row))} of the estimate to each side",
             f"and more repeats would not bring that down to the {percent(precision)} asked for",
         )
+
+
+def _audit_checks(row: CurveRow, audit: Audited) -> Iterator[Check]:
+    """An audit's interval rests on its design and its reviewers, and on no model."""
+    expected, found = audit["identical_expected"], audit["identical_found"]
+    yield _width(row)
+    yield _check(
+        "reviewers",
+        found >= expected / 3 or expected < _FEWEST_EXPECTED,
+        f"Among reviewed links that are equal on every linking field, reviewers found {found:,} false, and the model "
+        f"expected {expected:,.0f}",
+        "so they may be unable to tell identical strangers apart; show them other columns, or have them write unsure",
+    )
+
+
+def _good(row: CurveRow) -> bool:
+    return row["fdr_high"] <= (_SMALL_BOUND if row["fdr"] * row["links"] < _FEW else _TINY_BOUND)
+
+
+def _width(row: CurveRow) -> Check:
+    return _check(
+        "width",
+        _good(row) or relative_half_width(row) <= _WIDEST,
+        f"The interval is {percent(row['fdr_low'])} to {percent(row['fdr_high'])}",
+        "too wide to fix the estimate, so quote the upper bound",
+    )
 
 
 def _decoy_checks(row: CurveRow, diagnostics: Diagnostics) -> Iterator[Check]:

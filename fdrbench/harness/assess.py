@@ -15,8 +15,10 @@ from fdrbench.estimator.curve import FalseLinks
 from fdrbench.estimator.false_links import Estimator
 from fdrbench.estimator.fitting import fit_estimator
 from fdrbench.estimator.intervals import PARTS, Z
+from fdrbench.estimator.missed import missed_links, recall
 from fdrbench.estimator.realism import copying, separation
-from fdrbench.estimator.summary import Diagnostics, SettingsUsed, Summary
+from fdrbench.estimator.revision import q_values
+from fdrbench.estimator.summary import Diagnostics, Overlap, SettingsUsed, Summary
 from fdrbench.estimator.thresholds import default_thresholds, scan_thresholds
 from fdrbench.estimator.verdict import judge, relative_half_width
 from fdrbench.harness.counts import count_links, score_links
@@ -59,17 +61,22 @@ def assess(trial: Trial, settings: Settings, truth: Truth | None = None, estimat
         "precision": settings.precision,
     }
 
+    overlap = estimator.unreturned.overlap
     shown = np.unique(settings.thresholds or default_thresholds(base.score, trial.scale == "probability"))
     thresholds = np.union1d(scan, shown)
-    table, repeats = _tables(trial, false, thresholds, truth, diagnostics)
+    table, repeats = _tables(trial, false, thresholds, truth, diagnostics, overlap)
     curve, scanned = (table[np.isin(thresholds, part)].reset_index(drop=True) for part in (shown, scan))
     links = files.links_table(base, trial.scale)
-    lowest_so_far = np.minimum.accumulate(scanned["fdr"].to_numpy())
-    links["q_value"] = lowest_so_far[np.searchsorted(scan, base.score, side="right") - 1]
+    links["q_value"] = q_values(base.score, scanned)
     for part in PARTS:
         links[part] = false[part]
+    links["identical"] = false["identical"] > 0
+    if not false.first.all():
+        links["first_of_pair"] = false.first
     repeats = repeats[repeats["threshold"].isin(shown)].reset_index(drop=True)
-    result = Result(curve, scanned, links, repeats, false.decoy_links, _summary(trial, settings, diagnostics))
+    summary, missed = _summary(trial, settings, diagnostics), estimator.unreturned.table(files.orient("a", "b"))
+    summary["overlap"] = overlap
+    result = Result(curve, scanned, links, repeats, false.decoy_links, summary, missed=missed)
     diagnostics["verdict"], diagnostics["checks"] = result.verdict.level, list(map(asdict, result.verdict.checks))
     result.summary["linked"] = _linked(trial.files, result.links_of(result.headline))
     return result
@@ -86,13 +93,16 @@ def more_repeats_help(result: Result) -> bool:
 
 
 def _tables(
-    trial: Trial, false: FalseLinks, thresholds: Floats, truth: Truth | None, diagnostics: Diagnostics
+    trial: Trial, false: FalseLinks, thresholds: Floats, truth: Truth | None, diagnostics: Diagnostics, overlap: Overlap
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The curve's columns at these thresholds, and each repeat's."""
     links = at_or_above(trial.base.score, thresholds)
     counts = count_links(trial, thresholds, truth)
     table = false.at(thresholds).assign(threshold=thresholds, links=links.astype(np.int64)).join(counts.curve)
     table = table[[*_FIRST_COLUMNS, *table.columns.drop(_FIRST_COLUMNS)]]
+    true = at_or_above(trial.base.score, np.append(-np.inf, thresholds), 1 - false["false_probability"])
+    table = table.assign(**missed_links(true[1:], true[0] - true[1:], overlap["unreturned"], overlap))
+    table = table.assign(**recall(table, overlap))
     table["verdict"] = [judge(row, diagnostics).level for row in table.to_dict("records")]
     if truth is not None:
         table["bias"] = table["fdr"] - table["true_fdr"]

@@ -9,19 +9,16 @@ import pandas as pd
 
 from fdrbench.core.arrays import Bools, Ints
 from fdrbench.core.errors import InputError
-from fdrbench.inputs.columns import Tables, find_column, find_columns, has_column
+from fdrbench.inputs.columns import Tables, find_columns
+from fdrbench.inputs.decisions import decision_column, read_decisions
 from fdrbench.inputs.pairs import pair_rows
 from fdrbench.inputs.read import Source, read_table
 from fdrbench.inputs.reading import Reading
-from fdrbench.inputs.texts import NOT_AVAILABLE, Texts
 from fdrbench.inputs.values import harmonise
 
 TruthLike: TypeAlias = Source | None
 
 _PAIRS = "The table of true pairs"
-_DECISIONS = ("match", "is_match", "decision", "label", "clerical_match_score")
-_YES, _NO = r"1(\.0*)?|t|true|y|yes|match", r"0(\.0*)?|f|false|n|no|non?[- ]?match"
-_UNDECIDED = rf"|\?|unsure|{NOT_AVAILABLE}"
 _FEWEST_REPEATED = 3
 
 
@@ -105,9 +102,10 @@ def _from_ids(name: str, tables: Tables, reading: Reading) -> Truth:
 
 def _from_pairs(pairs: pd.DataFrame, tables: Tables, reading: Reading) -> Truth:
     rows = pd.DataFrame(np.transpose(pair_rows(pairs, _PAIRS, tables, reading)))
-    reviewed, column = None, next((name for name in _DECISIONS if has_column(pairs, name)), None)
+    reviewed, column = None, decision_column(pairs)
     if column:
-        accepted, rejected = _decisions(Texts.of(find_column(pairs, column, _PAIRS), _PAIRS.lower()))
+        match, _ = read_decisions(pairs, column, _PAIRS)
+        accepted, rejected = match == 1, match == 0
         keys = _pair_keys(rows[0].to_numpy(), rows[1].to_numpy())
         if disputed := len(np.intersect1d(keys[accepted], keys[rejected])):
             raise InputError(f"{_PAIRS} both accepts and rejects {disputed:,} pairs; give each one decision.")
@@ -116,14 +114,6 @@ def _from_pairs(pairs: pd.DataFrame, tables: Tables, reading: Reading) -> Truth:
     distinct = rows.drop_duplicates()
     labelled = (np.full(len(table), not reading.partial_labels and reviewed is None) for table in tables.values())
     return Truth(distinct[0].to_numpy(), distinct[1].to_numpy(), next(labelled), next(labelled), reviewed)
-
-
-def _decisions(texts: Texts) -> tuple[Bools, Bools]:
-    """Which pairs were accepted, and which rejected."""
-    yes, no, undecided = map(texts.matching, (_YES, _NO, _UNDECIDED))
-    if (other := ~(yes | no | undecided)).any():
-        texts.refuse(other, "that cannot be read as a decision", "write 1 for a match and 0 for none, or leave a blank")
-    return yes[texts.codes], no[texts.codes]
 
 
 def _pair_keys(a_row: Ints, b_row: Ints) -> Ints:

@@ -64,6 +64,11 @@ class Agreements:
         both: dict[str, Any] = {name: np.concatenate([getattr(self, name), getattr(more, name)]) for name in _BY_PAIR}
         return replace(self, **both)
 
+    @property
+    def sides(self) -> tuple[tuple[Rows, Ints], tuple[Rows, Ints]]:
+        """Each file's rows, with each pair's row among them."""
+        return (self.small, self.small_row), (self.large, self.large_row)
+
     @cached_property
     def copies(self) -> Floats:
         """How many pairs of records each pair of rows stands for."""

@@ -112,6 +112,8 @@ class Chart:
     x: Axis
     y: Axis
     series: Sequence[Series]
+    #: The place along x of the chosen threshold.
+    mark: float | None = None
 
     @cached_property
     def scales(self) -> tuple[Ruler, Ruler]:

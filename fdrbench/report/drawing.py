@@ -37,6 +37,9 @@ def draw(*charts: Chart) -> Figure:
             axis.set_ticks(list(scale.ticks), list(scale.ticks.values()))
         handles = [_draw_series(axes, series, style) for series, style in chart.styled]
         labels = [series.label for series in chart.series]
+        if chart.mark is not None:
+            handles.append(axes.vlines(chart.mark, *axes.get_ylim(), color="black", linewidth=0.8))
+            labels.append("chosen threshold")
         axes.legend(handles, labels, loc="upper center", bbox_to_anchor=(0.5, -0.16), ncols=2, frameon=False)
         axes.set(xlabel=chart.x.label, ylabel=chart.y.label, axisbelow=True)
         axes.set_title(chart.title, loc="left", fontweight="bold", fontsize=10)

@@ -9,8 +9,9 @@ _BINS = 25
 
 
 def estimate_charts(result: Estimate) -> dict[str, Chart]:
-    """The charts by name: "curve", "scores" and, given labels, "accuracy"."""
+    """The charts by name: "curve", "scores", "recall" and, given labels, "accuracy"."""
     charts = {"curve": _curve(result, result.max_fdr), "scores": _scores(result)}
+    charts |= {"recall": _recall(result)} if "recall" in result.scan else {}
     return charts | {"accuracy": _accuracy(result)} if "true_fdr" in result.curve else charts
 
 
@@ -24,7 +25,16 @@ def _curve(result: Estimate, max_fdr: float | None) -> Chart:
     # The interval for a handful of links nears 100%, which would flatten the rest of the curve.
     heights = scan.loc[scan["links"] >= len(result.links) / 20].filter(["fdr_high", "true_fdr"]).max().max()
     up = Axis("FDR", percent=True, most=np.fmax(heights, max_fdr or 0))
-    return Chart("False discovery rate by links kept", Axis("Links kept"), up, series)
+    return Chart("False discovery rate by links kept", Axis("Links kept"), up, series, result.chosen["links"])
+
+
+def _recall(result: Estimate) -> Chart:
+    scan = result.scan
+    series = [Series("estimate and interval", scan["links"], scan["recall"], scan["recall_low"], scan["recall_high"])]
+    if "true_recall" in scan:
+        series.append(Series("true, from the labels", scan["links"], scan["true_recall"]))
+    axes = Axis("Links kept"), Axis("Recall", percent=True)
+    return Chart("True pairs found by links kept", *axes, series, result.chosen["links"])
 
 
 def _scores(result: Estimate) -> Chart:
@@ -47,7 +57,7 @@ def _scores(result: Estimate) -> Chart:
     ]
     title = "Scores of real and decoy links" if len(counts) > 1 else "Scores of the links"
     across = Axis(f"Link's {result.scale}", zero=result.scale == "probability")
-    return Chart(title, across, Axis("Links (logarithmic scale)", log=True), steps)
+    return Chart(title, across, Axis("Links (logarithmic scale)", log=True), steps, result.chosen["threshold"])
 
 
 def _accuracy(result: Estimate) -> Chart:

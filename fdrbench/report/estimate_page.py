@@ -11,7 +11,8 @@ from fdrbench.inputs.profile import HEADINGS, Profile
 from fdrbench.report.charts import Chart
 from fdrbench.report.estimate_charts import estimate_charts
 from fdrbench.report.page import render
-from fdrbench.report.sentences import answer, by_person, unreachable
+from fdrbench.report.sentences import answer, by_person, missed, reviewed, statement, unreachable
+from fdrbench.report.tables import groups_table
 
 _WEIGHT_KEYS = {"field", "level", "m", "u", "weight"}
 
@@ -21,9 +22,9 @@ def estimate_card(result: Estimate) -> str:
     return render("report/templates/estimate_card.html.j2", result=result, chart=estimate_charts(result)["curve"])
 
 
-def estimate_page(result: Estimate) -> str:
-    """One offline page. It opens at the threshold that meets `max_fdr`, or else at the headline."""
-    max_fdr, opening, charts = result.max_fdr, result.chosen, estimate_charts(result)
+def estimate_page(result: Estimate, at: pd.Series | None = None, groups: pd.DataFrame | None = None) -> str:
+    """One offline page. It opens `at` a row of the curve, or else at the chosen one, and `groups` are for that row."""
+    max_fdr, opening, charts = result.max_fdr, result.chosen if at is None else at, estimate_charts(result)
     others = result.scan[result.scan["links"] != opening["links"]]
     rows = sorted([opening, *(row for _, row in others.iterrows())], key=lambda row: row["links"])
     linked = {side: np.append(0, np.cumsum(~result.links[f"{side}_row"].duplicated())) for side in "ab"}
@@ -37,7 +38,9 @@ def estimate_page(result: Estimate) -> str:
         charts=charts,
         stops=[_stop(result, row, charts, linked) for row in rows],
         start=int(np.count_nonzero(others["links"] < opening["links"])),
-        max_fdr=max_fdr,
+        max_fdr=max_fdr if at is None else None,
+        groups=None if groups is None else groups_table(groups),
+        reviewed=reviewed(result.summary),
         unreachable=unreachable(result.scan, max_fdr)
         if max_fdr is not None and result.choose(max_fdr) is None
         else None,
@@ -54,6 +57,8 @@ def _stop(result: Estimate, row: pd.Series, charts: dict[str, Chart], linked: di
     stop = {
         "answer": answer(row, result.scale),
         "people": by_person(row, result.summary),
+        "missed": missed(row, result.summary),
+        "statement": statement(row, result.scale, result.summary, verdict),
         "verdict": str(verdict),
         "level": verdict.level,
         "checks": [[check.name, "passed" if check.passed else "FAILED", check.finding] for check in verdict.checks],

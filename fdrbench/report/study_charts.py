@@ -68,7 +68,8 @@ def _by_method(table: pd.DataFrame, runs: pd.DataFrame) -> Iterator[tuple[str, p
 def _frontier(label: str, curve: pd.DataFrame, fdr: str = "fdr") -> Series:
     """For each FDR, the largest set of links that meets it."""
     best = curve[curve[fdr] <= curve[fdr].cummin()].drop_duplicates(fdr)
-    return Series(label, best[fdr], true_links(best))
+    band = (true_links(best, "fdr_high"), true_links(best, "fdr_low")) if fdr == "fdr" else (None, None)
+    return Series(label, best[fdr], true_links(best), *band)
 
 
 def _accuracy(runs: pd.DataFrame, curves: pd.DataFrame) -> Chart:

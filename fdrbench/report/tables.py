@@ -11,7 +11,18 @@ import pandas as pd
 from fdrbench.core.wording import count, number, percent
 from fdrbench.report.runs import IDENTITY, varying
 
-ESTIMATORS = ("fdr", "fdr_ratio", "fdr_combined", "fdr_model")
+ESTIMATORS = {
+    "fdr": "estimate",
+    "fdr_ratio": "ratio formula",
+    "fdr_combined": "combined formula",
+    "fdr_model": "own claim",
+}
+_HEADINGS = {name: text.capitalize() for name, text in ESTIMATORS.items()} | {
+    "true_fdr": "True FDR",
+    "condition_3": "Excess decoy rate",
+}
+_HEADINGS |= {f"bias_{name}": f"Bias: {text}" for name, text in ESTIMATORS.items()}
+_INTERVALS = ("fdr", "fdr_low", "fdr_high", "recall", "recall_low", "recall_high")
 # pandas leaves <, >, | and the starts of optional arguments unescaped, and its Markdown needs another package.
 _LATEX = {
     "\\": r"\textbackslash{}",
@@ -69,7 +80,7 @@ def paper_figures(runs: pd.DataFrame) -> pd.DataFrame:
         figures[column] = runs.get(source, math.nan) - (runs["true_fdr"] if column.startswith("bias") else 0)
         if f"{source}_sd" in runs:
             figures[f"{column}_sd"] = runs[f"{source}_sd"]
-    return figures
+    return figures.join(runs.filter(set(_INTERVALS) - set(figures)).sort_index(axis="columns"))
 
 
 def paper_table(runs: pd.DataFrame) -> Table:
@@ -84,14 +95,33 @@ def paper_table(runs: pd.DataFrame) -> Table:
 
         return text
 
-    measures = [column for column in figures.loc[:, "links":].columns[1:] if not column.endswith("_sd")]
-    return _table(figures, _COUNTS | {re.sub("^bias_", "bias of ", column): cell(column) for column in measures})
+    measures = [column for column in figures.loc[:, "links":].columns[1:] if column in _HEADINGS]
+    cells = {_HEADINGS[column]: cell(column) for column in measures if column != "fdr"}
+    return _table(figures, _COUNTS | _errors(figures) | cells)
 
 
 def estimates_table(runs: pd.DataFrame) -> Table:
     """Each run's estimate with its interval, and what the labels say if there are any."""
     cells = _COUNTS | {"est. FDR (95% interval)": _interval("fdr", percent), "est. true links": _count("true_links")}
     return _table(runs, cells | ({"true FDR": lambda row: percent(row["true_fdr"])} if "true_fdr" in runs else {}))
+
+
+def groups_table(groups: pd.DataFrame) -> Table:
+    """Both errors in each group."""
+    labels, cells = list(groups.loc[:, :"records"].columns[:-1]), {"Links": _count("links")} | _errors(groups)
+    rows = [
+        [
+            *("missing" if pd.isna(row[name]) else str(row[name]) for name in labels),
+            *(cell(row) for cell in cells.values()),
+        ]
+        for row in groups.to_dict("records")
+    ]
+    return Table([*labels, *cells], rows, len(labels))
+
+
+def _errors(table: pd.DataFrame) -> dict[str, Callable[[Any], str]]:
+    headings = {"fdr": "FDR (95% interval)", "recall": "Recall (interval)"}
+    return {heading: _interval(column, percent) for column, heading in headings.items() if column in table}
 
 
 def differences_table(differences: pd.DataFrame) -> Table:
@@ -119,7 +149,11 @@ def _table(frame: pd.DataFrame, cells: Mapping[str, Callable[[Any], str]], last:
         + ["" if pd.isna(row.get("links", 0)) else cell(row) for cell in cells.values()]
         for row in frame.to_dict("records")
     ]
-    return Table([*(label.replace("_", " ") for label in labels), *cells], rows, len(labels))
+    return Table(
+        [heading[0].upper() + heading[1:] for heading in (*(label.replace("_", " ") for label in labels), *cells)],
+        rows,
+        len(labels),
+    )
 
 
 def _count(column: str) -> Callable[[Any], str]:

@@ -10,18 +10,17 @@ import pandas as pd
 from fdrbench.core.errors import InputError
 from fdrbench.core.fields import FieldsLike
 from fdrbench.core.glossary import documented
-from fdrbench.inputs.columns import find_columns
-from fdrbench.inputs.load import load_files
-from fdrbench.inputs.read import Source, read_tables
+from fdrbench.estimator.estimate import MATCH, NON_MATCH
+from fdrbench.inputs.read import Source
 from fdrbench.inputs.reading import Reading
 from fdrbench.report.charts import Chart
 from fdrbench.report.step_charts import classes_chart
 from fdrbench.results.output import Contents, Output
 from fdrbench.results.result import Result
-from fdrbench.review.decisions import MATCH, NON_MATCH, Band
-from fdrbench.review.sheet import MOST_ROWS, write_sheet
+from fdrbench.review.decisions import Band
+from fdrbench.review.sheet import MOST_ROWS, SHEET, write_sheet
+from fdrbench.review.shown import shown_values
 
-SHEET = "review.xlsx"
 _REVIEW = "review"
 
 
@@ -166,23 +165,9 @@ def review(
             f"There are {band.end - band.start:,} links to review, past the limit of {MOST_ROWS:,} for a sheet; "
             "bring the cut-offs closer, or raise --doubt."
         )
-    doubtful = links.iloc[band.start : band.end].drop(columns="q_value").set_axis(band.keys())
-    shown = [name for name in (show.split(",") if isinstance(show, str) else show) if name.strip()]
-    in_a, in_b = _records(result, a, b, fields or result.fields, shown, reading)
+    doubtful = (
+        links.iloc[band.start : band.end].drop(columns=["q_value", "identical"], errors="ignore").set_axis(band.keys())
+    )
     classes = np.select([scores >= upper, scores > lower], [MATCH, _REVIEW], NON_MATCH)
-    values = in_a.iloc[doubtful["a_row"]], in_b.iloc[doubtful["b_row"]]
+    values = shown_values(result, doubtful, a, b, fields, show, reading)
     return Review(lower, upper, result.scale, links.assign(**{"class": classes}), doubtful, values)
-
-
-def _records(
-    result: Result, a: Source, b: Source, fields: FieldsLike, shown: list[str], reading: Reading | None
-) -> list[pd.DataFrame]:
-    """The linking fields and the columns `shown` of both files, which must be those that were linked."""
-    files, _ = load_files(a, b, fields, reading=reading)
-    files.check_same(result.summary["inputs"])
-    records = [files.a, files.b]
-    tables = read_tables(a, b, reading, shown) if shown else {}
-    for name in map(str.strip, shown):
-        columns = find_columns(tables, name).values()
-        records = [file.assign(**{name: column.array}) for file, column in zip(records, columns, strict=True)]
-    return records

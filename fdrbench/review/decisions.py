@@ -11,20 +11,15 @@ import pandas as pd
 
 from fdrbench.core.errors import InputError
 from fdrbench.core.glossary import documented
+from fdrbench.estimator.estimate import MATCH, NON_MATCH
 from fdrbench.inputs.columns import find_column
+from fdrbench.inputs.decisions import DECISION, KEY, read_decisions
 from fdrbench.inputs.read import Source, read_table
 from fdrbench.inputs.reading import Reading
-from fdrbench.matching.levels import fold
 from fdrbench.results.output import Contents, Output
 from fdrbench.results.result import Result
+from fdrbench.results.sheets import fingerprint
 
-KEY, DECISION = "pair", "decision"
-MATCH, NON_MATCH = "match", "non-match"
-_MEANINGS: dict[str, bool | None] = {
-    **dict.fromkeys([MATCH, "yes", "y", "si", "true", "1", "1.0"], True),
-    **dict.fromkeys([NON_MATCH, "non match", "no match", "no", "n", "false", "0", "0.0"], False),
-    **dict.fromkeys(["", "?", "unsure"], None),
-}
 _KEY_FORM = re.compile(r"L(\d{1,9})-(\d{1,9})-(\d{1,9})-[0-9a-f]{6}")
 
 
@@ -42,9 +37,7 @@ class Band:
 
     @classmethod
     def of(cls, result: Result, start: int, end: int) -> "Band":
-        files = "".join(result.summary["inputs"][side]["sha256"] for side in "ab").encode()
-        rows = result.links[["a_row", "b_row"]].to_numpy("<i8").tobytes()
-        return cls(start, end, hashlib.sha256(files + rows).hexdigest())
+        return cls(start, end, fingerprint(result))
 
     def keys(self) -> list[str]:
         names = (f"L{link}-{self.start}-{self.end}" for link in range(self.start, self.end))
@@ -131,9 +124,7 @@ def merge_decisions(result: Result, sheets: Source | Sequence[Source], reading: 
                 f"{label} has a row whose {KEY!r} is empty, was edited, or is from another estimate or review; "
                 "give the estimate that it was made from, and sheets of one review."
             )
-        if decision not in _MEANINGS:
-            raise InputError(f"{label} has an unknown decision for {key}; write {MATCH} or {NON_MATCH}, or nothing.")
-        if (meaning := _MEANINGS[decision]) is not None and decided.setdefault(places[key], meaning) != meaning:
+        if not np.isnan(decision) and decided.setdefault(places[key], bool(decision)) != decision:
             raise InputError(f"{key} is marked both {MATCH} and {NON_MATCH}; settle it, and merge again.")
     links = result.links.iloc[: band.end]
     place = np.arange(len(links))
@@ -145,11 +136,13 @@ def merge_decisions(result: Result, sheets: Source | Sequence[Source], reading: 
     )
 
 
-def _read_rows(sheet: Source, reading: Reading | None) -> Iterator[tuple[str, str, str]]:
+def _read_rows(sheet: Source, reading: Reading | None) -> Iterator[tuple[str, str, float]]:
     """The sheet's name for messages, the key and the decision, for each row that has either."""
     table = read_table(sheet, "The review sheet", reading, [KEY, DECISION])
     label = str(sheet) if isinstance(sheet, str | os.PathLike) else "The review sheet"
-    keys, decisions = (
-        find_column(table, name, label).astype("string").fillna("").str.strip() for name in (KEY, DECISION)
+    keys = find_column(table, KEY, label).astype("string").fillna("").str.strip()
+    return (
+        (label, key, match)
+        for key, match, blank in zip(keys, *read_decisions(table, DECISION, label), strict=True)
+        if key or not blank
     )
-    return ((label, key, fold(decision)) for key, decision in zip(keys, decisions, strict=True) if key or decision)

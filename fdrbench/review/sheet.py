@@ -5,9 +5,10 @@ from typing import Any
 
 import pandas as pd
 
-from fdrbench.review.decisions import DECISION, KEY, MATCH, NON_MATCH
+from fdrbench.estimator.estimate import MATCH, NON_MATCH, UNSURE
+from fdrbench.inputs.decisions import DECISION, KEY
 
-MOST_ROWS = 100_000
+SHEET, MOST_ROWS = "review.xlsx", 100_000
 _WIDEST = 32
 
 
@@ -32,17 +33,28 @@ def write_sheet(links: pd.DataFrame, values: tuple[pd.DataFrame, pd.DataFrame], 
             setattr(text, name, setting)
         return text
 
-    texts = {
-        f"{side}: {name}": _texts(file[name]) for name in values[0] for side, file in zip("AB", values, strict=True)
-    }
-    columns = {KEY: links.index.tolist(), DECISION: [None] * len(links), **texts, **links.to_dict("list")}
+    sides = [
+        (side, name, file[name])
+        for name in {**values[0], **values[1]}
+        for side, file in zip("AB", values, strict=True)
+        if name in file
+    ]
+    texts, own = (
+        {
+            f"{side}: {name}": _texts(column)
+            for side, name, column in sides
+            if (name in values[0] and name in values[1]) == both
+        }
+        for both in (True, False)
+    )
+    columns = {KEY: links.index.tolist(), DECISION: [None] * len(links), **texts, **own, **links.to_dict("list")}
     for number, (heading, column) in enumerate(columns.items(), 1):
         longest = max(len(heading) + 2, *(len(value) for value in column if isinstance(value, str)), len(NON_MATCH))
         sheet.column_dimensions[get_column_letter(number)].width = min(longest + 3, _WIDEST)
     sheet.freeze_panes = "C2"
     # A filter over every column makes Excel sort whole rows, so that a decision stays with its key.
     sheet.auto_filter.ref = f"A1:{get_column_letter(len(columns))}{len(links) + 1}"
-    choices = DataValidation("list", f'"{MATCH},{NON_MATCH}"', allow_blank=True, sqref=f"B2:B{len(links) + 1}")
+    choices = DataValidation("list", f'"{MATCH},{NON_MATCH},{UNSURE}"', allow_blank=True, sqref=f"B2:B{len(links) + 1}")
     sheet.data_validations.append(choices)
     sheet.append([cell(heading, font=bold) for heading in columns])
     for row in zip(*columns.values(), strict=True):

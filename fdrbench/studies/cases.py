@@ -12,6 +12,7 @@ from fdrbench.core.errors import InputError
 from fdrbench.core.fields import Field, parse_fields
 from fdrbench.core.files import Files
 from fdrbench.datasets.simulation import simulate
+from fdrbench.datasets.sources import load
 from fdrbench.inputs.load import load_files
 from fdrbench.inputs.truth import Truth
 from fdrbench.report.runs import WHOLE
@@ -35,7 +36,7 @@ class Case:
 def load_cases(study: Study) -> Iterator[Case]:
     """Each data set as a whole, and then its subgroups."""
     for number, data in enumerate(study.data, 1):
-        name = data.name or f"data {number}"
+        name = data.name or data.dataset or f"data {number}"
         try:
             yield from _cases(data, name, study.folder)
         except InputError as error:
@@ -43,12 +44,12 @@ def load_cases(study: Study) -> Iterator[Case]:
 
 
 def _cases(data: DataSet, name: str, folder: Path) -> Iterator[Case]:
-    if data.simulate is None:
+    if data.a is not None:
         a, b, fields = _file(data.a, folder), _file(data.b, folder), data.fields
         path = _located(data.truth, folder)
         truth = path if isinstance(path, Path) and path.is_file() else data.truth
     else:
-        made = simulate(**data.simulate)
+        made = load(data.dataset) if data.dataset is not None else simulate(**data.simulate or {})
         a, b, fields, truth = made.a, made.b, data.fields or made.fields, made.truth
     whole = Case(name, WHOLE, *load_files(a, b, fields, truth, data.reading), parse_fields(fields))
     yield whole

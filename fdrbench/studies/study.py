@@ -38,9 +38,10 @@ class Section(pydantic.BaseModel, frozen=True):
 
 
 class DataSet(Section, frozen=True):
-    """Two files, or the settings that simulate them."""
+    """Two files, a source of the catalogue, or the settings that simulate them."""
 
     name: str | None = None
+    dataset: str | None = None
     a: Any = None
     b: Any = None
     simulate: dict[str, Any] | None = None
@@ -51,10 +52,11 @@ class DataSet(Section, frozen=True):
 
     @pydantic.model_validator(mode="after")
     def _complete(self) -> Self:
-        if self.simulate is None and any(value is None for value in (self.a, self.b, self.fields)):
-            raise ValueError("give a, b and fields, or a simulate table")
-        if self.simulate is not None and (self.a is not None or self.b is not None):
-            raise ValueError("give a and b, or a simulate table, but not both")
+        own = self.a is not None or self.b is not None
+        if own + (self.dataset is not None) + (self.simulate is not None) > 1:
+            raise ValueError("give a and b, a dataset, or a simulate table, but not both")
+        if self.simulate is None and self.dataset is None and any(v is None for v in (self.a, self.b, self.fields)):
+            raise ValueError("give a, b and fields, or a simulate table, or the name of a dataset")
         if not isinstance(self.fields, str | list | tuple | Mapping | None):
             raise ValueError('fields must be a list, as in ["sex", "surname:name"]')
         return self

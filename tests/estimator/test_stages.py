@@ -191,7 +191,7 @@ def test_copies_count_beyond_the_files_own_twins():
 
 def test_a_links_errors_grow_with_its_doubt_and_with_what_the_decoys_changed():
     states, none = States(*np.array([[0.5], [0.25], [0.25], [0], [0]])), np.zeros(1)
-    posterior = real_decoys.Posterior(states, np.array([0.65]), none, none, 100, 100, (0, 0), 6, none, True)
+    posterior = real_decoys.Posterior(states, np.array([0.65]), none, none, 100, 100, (0, 0), 6, none, True, none)
     assert own_variance(posterior.false, posterior) == pytest.approx(0.25 * (1.5 + 6 / 2))
     no = np.array([False])
     # The doubt gives 0.08 * 0.25 * 2, the change 0.2 * 0.15, and the floor for relatives 0.01 / 2.

@@ -86,3 +86,11 @@ def test_own_comparison_of_dates_from_text_files(tmp_path):
         )
         > 20
     )
+
+
+def test_the_report_gives_the_version_the_rules_and_the_weights(small):
+    result = fdrbench.estimate(
+        small.a, small.b, small.fields, "recordlinkage", linker_options={"blocking": "sex"}, repeats=1
+    )
+    assert result.summary["model"]["blocking"] == ["sex"]
+    assert all(text in result.page() for text in ("scored by recordlinkage 0.", "surname (within sex)", "jarowinkler"))

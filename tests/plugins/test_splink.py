@@ -219,3 +219,10 @@ def test_long_codes_with_gaps_keep_their_digits_as_text():
     }
     links = fdrbench.link(frame, frame, linker="splink", linker_options={"settings": settings})
     assert links[["a_row", "b_row"]].to_numpy().tolist() == [[0, 0], [1, 1]]
+
+
+def test_the_report_gives_the_version_the_rules_and_the_weights(small):
+    result = fdrbench.estimate(small.a, small.b, small.fields, "splink", linker_options={"blocking": "sex"}, repeats=1)
+    model, page = result.summary["model"], result.page()
+    assert model["blocking"] == ['l."sex" = r."sex"'] and f"scored by {model['tool']}" in page
+    assert {level["field"] for level in model["levels"]} == set(small.a) and "Exact match on surname" in page

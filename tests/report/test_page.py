@@ -13,7 +13,7 @@ import pytest
 import fdrbench
 from fdrbench.api import rebuild_report
 from fdrbench.report.estimate_page import estimate_page
-from fdrbench.report.sentences import answer
+from fdrbench.report.sentences import answer, statement
 from fdrbench.studies.comparison import compare
 from fdrbench.studies.tuning import tune
 
@@ -52,7 +52,7 @@ def test_the_slider_updates_the_answer_at_any_width(browser, tmp_path, result, w
     for key, row in (("End", result.scan.iloc[0]), ("Home", result.scan.iloc[-1])):
         page.press("#slider", key)
         assert page.inner_text("#answer") == f"{answer(row, 'probability')} {result.diagnose(row)}"
-        assert answer(row, "probability") in page.inner_text("#methods")
+        assert statement(row, "probability", result.summary, result.diagnose(row)) in page.inner_text("#methods")
         assert page.locator("#checks tbody tr").count() == len(result.diagnose(row).checks)
         assert f"{900 - row['links']:,.0f} unlinked in file A" in page.inner_text(".flow")
         places.add(page.get_attribute("[data-place=curve]", "x1"))
