@@ -40,7 +40,7 @@ def estimate(
     one_to_one: bool | None = None,
     thresholds: ThresholdsLike = None,
     decoy_ratio: float = 0.10,
-    repeats: int = 10,
+    repeats: int | None = None,
     seed: int | None = None,
     *,
     max_fdr: float | None = None,

@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal, Self
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pydantic
 
+from fdrbench.core.arrays import Ints
 from fdrbench.core.errors import InputError, PluginError
 from fdrbench.core.limits import pair_limit, refuse_pairs
 from fdrbench.core.links import Scale
@@ -23,6 +25,7 @@ from fdrbench_adapters.splink_settings import (
     described,
     is_trained,
     likely_prior,
+    only_where,
     train,
     users_settings,
 )
@@ -83,10 +86,19 @@ class Splink(Linker[SplinkOptions]):
                 raise InputError(f"The option {derived[0]!r} is for derived settings; put it in your own settings.")
             self._settings = users_settings(options.settings, options.backend)
             check_columns(self._settings, options.backend, self._names(field.name for field in self.fields).values())
+            self.pairwise = is_trained(self._settings) and options.train is None
             # A splink Linker holds a database connection, which cannot be sent to a worker.
             self.options = options.model_copy(update={"settings": self._settings})
 
     def __call__(self, a: pd.DataFrame, b: pd.DataFrame) -> pd.DataFrame:
+        return self._predict(a, b, {})
+
+    def new_pairs(self, a: pd.DataFrame, b: pd.DataFrame, side: Literal["a", "b"], rows: Ints) -> pd.DataFrame:
+        # splink gets both files whole, since it takes its term frequencies from them.
+        return self._predict(a, b, {side: rows})
+
+    def _predict(self, a: pd.DataFrame, b: pd.DataFrame, new: Mapping[str, Ints]) -> pd.DataFrame:
+        """Where a file has `new` rows, only their pairs are scored."""
         options, columns = self.options, self._names(dict.fromkeys([*a, *b]))
         texts: dict[str, str | None] = {}
         if self._settings is not None and options.backend == "duckdb":  # Spark casts to text by itself.
@@ -106,11 +118,16 @@ class Splink(Linker[SplinkOptions]):
             "retain_matching_columns": False,
             "retain_intermediate_calculation_columns": False,
         }
+        for side in new:
+            settings = only_where(settings, f"{'l' if side == 'a' else 'r'}.{_ROW} < 0")
         with spark_backend() if options.backend == "spark" else duckdb_backend() as linker_of:
             # splink's left table is the one whose name sorts first.
-            tables = {name: _table(frame.rename(columns=columns), texts) for name, frame in (("a", a), ("b", b))}
+            tables = {
+                name: _table(frame.rename(columns=columns), texts, new.get(name, np.zeros(0, int)))
+                for name, frame in (("a", a), ("b", b))
+            }
             linker = linker_of(tables, settings)
-            if options.backend == "duckdb":
+            if options.backend == "duckdb" and not new:
                 self._refuse_too_many(linker, settings, list(tables.values()))
             if options.train is not None:
                 options.train(linker)
@@ -119,6 +136,8 @@ class Splink(Linker[SplinkOptions]):
             scored = linker.inference.predict(options.min_probability).as_pandas_dataframe()
             self._description = described(linker.misc.save_model_to_json(), columns)
         names = {f"{_ROW}_l": "a_row", f"{_ROW}_r": "b_row", f"match_{options.scale}": options.scale}
+        for name in list(names)[:2]:
+            scored[name] = np.maximum(scored[name], ~scored[name])
         # Threads add numbers up in varying order, and the last digits would otherwise break ties.
         return scored[list(names)].rename(columns=names).round(12).sort_values(["a_row", "b_row"], ignore_index=True)
 
@@ -144,8 +163,11 @@ def _are_days(values: pd.Series) -> bool:
     return values.dtype.kind == "M" and not (values.dt.hour + values.dt.minute > 0).any()
 
 
-def _table(frame: pd.DataFrame, texts: dict[str, str | None]) -> pa.Table:
-    arrays = {_ROW: pa.array(range(len(frame)))}
+def _table(frame: pd.DataFrame, texts: dict[str, str | None], new: Ints) -> pa.Table:
+    """The ids are row numbers, with their bits inverted for `new` rows."""
+    ids = np.arange(len(frame))
+    ids[new] = ~new
+    arrays = {_ROW: pa.array(ids)}
     for name in frame:
         values = frame[name].dt.strftime(form) if (form := texts.get(name)) else frame[name]
         # Whole numbers with gaps are floats, whose text would have an exponent.

@@ -98,6 +98,13 @@ def is_trained(settings: Mapping[str, Any]) -> bool:
     return {"m_probability", "u_probability"} <= keys
 
 
+def only_where(settings: dict[str, Any], condition: str) -> dict[str, Any]:
+    """The user's settings, with each blocking rule narrowed by a condition in SQL."""
+    rules = settings["blocking_rules_to_generate_predictions"] or [{"blocking_rule": "1=1"}]
+    narrowed = [rule | {"blocking_rule": f"({rule['blocking_rule']}\n) AND {condition}"} for rule in rules]
+    return settings | {"blocking_rules_to_generate_predictions": narrowed}
+
+
 def likely_prior(a: pd.DataFrame, b: pd.DataFrame) -> float:
     """The chance that a random pair matches. splink's own default takes no account of the files' sizes."""
     small, large = sorted((a, b), key=len)

@@ -11,7 +11,8 @@ from accuracy.linkers import FOR_SHAPES, LINKERS, R_PACKAGES, WRAPPED
 from accuracy.shapes import SHAPED
 from accuracy.sources import REAL
 from fdrbench import PluginError, Reading
-from fdrbench.harness.assess import assess
+from fdrbench.harness.assess import assess, fitted
+from fdrbench.harness.repeats import repeats_needed
 from fdrbench.harness.settings import Settings
 from fdrbench.harness.trial import Runner
 from fdrbench.inputs.load import load_files
@@ -38,12 +39,12 @@ def link(name, linkers, synthesiser):
     for linker in linkers:
         if linker == "nearest text" and all(field.kind != "name" for field in files.fields):
             continue
-        # Shapes have ten seeds each, so they get few repeats.
-        settings = settings_of(linker, synthesiser, **({"repeats": 2} if DATA[name].linkers else {}))
+        settings = settings_of(linker, synthesiser)
         runner = Runner(files, settings)
         decoys = runner.decoys = decoys or runner.decoys
         try:
-            trials[linker] = runner.extend(runner.start(), settings.repeats)
+            trial = runner.start()
+            trials[linker] = runner.extend(trial, repeats_needed(trial, fitted(trial), settings))
         except PluginError as error:
             print(f"{name} is left out for {linker}: {str(error)[:80]}", file=sys.stderr)
     return trials

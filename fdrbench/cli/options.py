@@ -105,7 +105,7 @@ def assignment_group(
 def decoy_group(
     synthesiser: Annotated[str, Option(help="A name from `fdrbench plugins`, or module:function.")] = "cart",
     synthesiser_option: Annotated[list[str] | None, Option(help="NAME=VALUE for the synthesiser.")] = None,
-    repeats: Annotated[int, Option(help="How many times to link with fresh decoys.")] = 10,
+    repeats: Annotated[int | None, Option(help="Linkages with fresh decoys. [default: as needed, up to 10]")] = None,
     decoy_ratio: Annotated[float, Option(help="Decoys per record of the larger file.")] = 0.10,
 ) -> dict[str, Any]:
     """The decoys' arguments of `estimate`."""

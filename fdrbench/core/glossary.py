@@ -40,8 +40,8 @@ max_fdr : float, optional
     The most false discovery rate to accept, as a share: 0.05 is 5%.
 decoy_ratio : float, default 0.1
     Synthetic decoys per real record.
-repeats : int
-    Linkages with fresh decoys.
+repeats : int, optional
+    Linkages with fresh decoys. By default as many as the interval needs: at most 10, or 3 from 30,000 records.
 seed : int, default 0
     Decoys, shuffles, tie-breaks and plugins' seeds all derive from it.
 config : Configuration or path, optional

@@ -106,7 +106,7 @@ def load(name: str, *, download: bool = True) -> LabelledFiles:
     recipe = [files(__package__).joinpath(each).read_bytes() for each in ("loaders.py", "codes.toml")], pd.__version__
     keeping = Memory(cache_folder() / "tables" if os.access(cache_folder(), os.W_OK) else None, verbose=0)
     a, b = keeping.cache(_tables)(name, source["files"], recipe)
-    about = {key: source[key] for key in _ABOUT} | {"fields": parse_fields(source["fields"])}
+    about: dict[str, Any] = {key: source[key] for key in _ABOUT} | {"fields": parse_fields(source["fields"])}
     return LabelledFiles(name, a, b, **about)
 
 

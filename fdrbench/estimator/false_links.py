@@ -58,6 +58,14 @@ class Estimator:
             {"date", "identifier"} & set(kinds) or kinds.count("name") >= _NAMES
         )
 
+    def decoys_needed(self, least: float, share: float) -> float:
+        """How many synthetic decoys keep their noise to this share of the error in the links from a score up."""
+        posterior, kept = self.posterior, self._pairs.score >= least
+        false = posterior.false
+        shared = shared_error(false, posterior, self._faint, 0.0, unchecked=np.zeros_like(kept))
+        variance = own_variance(false, posterior)[kept].sum() + shared[kept].sum() ** 2 + 1
+        return float(posterior.large_singles * false[kept & self._unexplained].sum() / (share**2 * variance))
+
     def false_links(self, runs: Sequence[Repeat], decoys: pd.DataFrame, scan: Floats, copying: float) -> FalseLinks:
         """`decoys` are those of all the `runs` in turn, and `scan` slices the scores of the decoy-free run."""
         posterior, size, slices = self.posterior, len(self.people[1].records), max(len(scan), 1)

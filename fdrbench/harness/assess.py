@@ -14,15 +14,15 @@ from fdrbench.core.files import Files
 from fdrbench.estimator.curve import FalseLinks
 from fdrbench.estimator.false_links import Estimator
 from fdrbench.estimator.fitting import fit_estimator
-from fdrbench.estimator.intervals import PARTS, Z
+from fdrbench.estimator.intervals import PARTS
 from fdrbench.estimator.missed import missed_links, recall
 from fdrbench.estimator.realism import copying, separation
 from fdrbench.estimator.revision import q_values
 from fdrbench.estimator.summary import Diagnostics, Overlap, SettingsUsed, Summary
 from fdrbench.estimator.thresholds import default_thresholds, scan_thresholds
-from fdrbench.estimator.verdict import judge, relative_half_width
+from fdrbench.estimator.verdict import judge
 from fdrbench.harness.counts import count_links, score_links
-from fdrbench.harness.settings import MOST_REPEATS, Settings
+from fdrbench.harness.settings import Settings
 from fdrbench.harness.trial import Trial
 from fdrbench.inputs.truth import Truth
 from fdrbench.matching.comparer import Comparer
@@ -31,10 +31,6 @@ from fdrbench.results.result import Result
 
 _PACKAGES = ("fdrbench", "numpy", "pandas", "scipy", "numba", "rapidfuzz")
 _FIRST_COLUMNS = ["threshold", "links", "fdr", "fdr_low", "fdr_high", "fdr_ratio", "fdr_combined", "fdr_model"]
-# Once the decoys' noise is this small a part of the interval, doubling the repeats narrows it by under 2%.
-_NEGLIGIBLE_NOISE = 0.25
-# With this many, the real records' own noise is nearly all that is left.
-_MOST_DECOYS_PER_RECORD = 16
 
 
 def fitted(trial: Trial, comparer: Comparer | None = None) -> Estimator:
@@ -80,16 +76,6 @@ def assess(trial: Trial, settings: Settings, truth: Truth | None = None, estimat
     diagnostics["verdict"], diagnostics["checks"] = result.verdict.level, list(map(asdict, result.verdict.checks))
     result.summary["linked"] = _linked(trial.files, result.links_of(result.headline))
     return result
-
-
-def more_repeats_help(result: Result) -> bool:
-    """Whether the headline misses the precision that was asked for, through noise that repeats can remove."""
-    row, settings = result.headline, result.summary["settings"]
-    if not (settings["precision"] and row["links"] and settings["repeats"] < MOST_REPEATS):
-        return False
-    noisy = 2 * Z * row["decoy_error"] > _NEGLIGIBLE_NOISE * (row["fdr_high"] - row["fdr_low"])
-    room = settings["repeats"] * settings["decoy_ratio"] < _MOST_DECOYS_PER_RECORD
-    return bool(noisy and room and relative_half_width(row) > settings["precision"])
 
 
 def _tables(

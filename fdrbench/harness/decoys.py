@@ -39,7 +39,7 @@ class DecoySource:
         seed = derive_seed(settings.seed, "synthesiser")
         synthesiser = make_synthesiser(settings.synthesiser, files.fields, settings.synthesiser_options, seed)
         self.synthesiser = isolated_synthesiser(synthesiser, self.name, settings.time_limit)
-        self.size = max(1, round(settings.decoy_ratio * len(files.large)))
+        self.size = settings.decoys_for(len(files.large))
         self._large, self._seed, self._fitted = files.large, settings.seed, False
 
     def draw(self, repeat: int) -> Draw:

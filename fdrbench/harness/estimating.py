@@ -3,8 +3,9 @@
 import pandas as pd
 
 from fdrbench.core.files import Files
-from fdrbench.harness.assess import assess, fitted, more_repeats_help
+from fdrbench.harness.assess import assess, fitted
 from fdrbench.harness.linking import Linking
+from fdrbench.harness.repeats import more_repeats_help, repeats_needed
 from fdrbench.harness.settings import MOST_REPEATS, Settings
 from fdrbench.harness.trial import Runner
 from fdrbench.inputs.truth import Truth
@@ -15,8 +16,9 @@ def estimate_files(files: Files, truth: Truth | None, settings: Settings, progre
     files = files.with_decoys_in(settings.decoy_file)
     runner = Runner(files, settings, progress)
     settings = runner.linking.settings
-    trial = runner.extend(runner.start(), settings.repeats)
+    trial = runner.start()
     estimator = fitted(trial, runner.linking.linker.comparisons())
+    trial = runner.extend(trial, repeats_needed(trial, estimator, settings))
     result = assess(trial, settings, truth, estimator)
     while more_repeats_help(result):
         trial = runner.extend(trial, min(2 * len(trial.runs), MOST_REPEATS))

@@ -26,7 +26,7 @@ class Settings(pydantic.BaseModel, extra="forbid", frozen=True):
     thresholds: Annotated[list[pydantic.FiniteFloat], pydantic.Field(min_length=1)] | None = None
     decoy_ratio: float = pydantic.Field(default=0.10, gt=0, le=1)
     decoy_file: Literal["larger", "smaller"] = "larger"
-    repeats: int = pydantic.Field(default=10, ge=1, le=MOST_REPEATS)
+    repeats: int | None = pydantic.Field(default=None, ge=1, le=MOST_REPEATS)
     precision: float | None = pydantic.Field(default=None, gt=0, lt=1)
     seed: int = 0
     time_limit: float | None = pydantic.Field(default=None, gt=0)
@@ -44,6 +44,10 @@ class Settings(pydantic.BaseModel, extra="forbid", frozen=True):
         usual = "one-to-one" if (one_to_one if self.one_to_one is None else self.one_to_one) else "many-to-many"
         assignment = self.assignment or usual
         return self.model_copy(update={"assignment": assignment, "one_to_one": assignment == "one-to-one"})
+
+    def decoys_for(self, records: int) -> int:
+        """How many decoys each repeat adds to a file of this size."""
+        return max(1, round(self.decoy_ratio * records))
 
     def describe(self) -> dict[str, Any]:
         """The settings that affect the result, as JSON-ready data. Objects appear by name."""

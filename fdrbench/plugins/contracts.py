@@ -92,6 +92,8 @@ class Linker(Plugin[OptionsT], ABC):
     #: What it gets. "given" is the user's own columns. "typed" has numbers and dates as such, and text as written.
     #: "cleaned" also has one spelling for each text, and no placeholders.
     values: Values = "typed"
+    #: Whether it learns nothing from the files, and scores each pair on its own. Repeats then call `new_pairs`.
+    pairwise: bool = False
 
     @classmethod
     def fields_of(cls, options: Mapping[str, Any]) -> Sequence[str]:
@@ -114,6 +116,13 @@ class Linker(Plugin[OptionsT], ABC):
     @abstractmethod
     def __call__(self, a: pd.DataFrame, b: pd.DataFrame) -> pd.DataFrame:
         """Return `a_row`, `b_row` and `probability` (or `weight`, on any scale), by row position."""
+
+    def new_pairs(self, a: pd.DataFrame, b: pd.DataFrame, side: Literal["a", "b"], rows: Ints) -> pd.DataFrame:
+        """The pairs of a call that hold one of these `rows` of one file."""
+        files = {"a": a, "b": b}
+        files[side] = files[side].take(rows).reset_index(drop=True)
+        pairs = self(*files.values())
+        return pairs.assign(**{f"{side}_row": rows[pairs[f"{side}_row"].to_numpy(np.int64)]})
 
     def comparisons(self) -> Comparer | None:
         """The comparisons that it has made with fdrbench's own `Comparer`, which the estimator then need not repeat."""

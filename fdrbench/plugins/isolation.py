@@ -1,10 +1,11 @@
 """Stand-ins that run a plugin in a worker process, for plugins that can crash and for time limits."""
 
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
+from fdrbench.core.arrays import Ints
 from fdrbench.plugins.contracts import Linker, Plugin, Sample, Synthesiser
 from fdrbench.plugins.worker import Worker
 
@@ -47,6 +48,9 @@ class _Isolated(Plugin[Any]):
 class _IsolatedLinker(_Isolated, Linker[Any]):
     def __call__(self, a: pd.DataFrame, b: pd.DataFrame) -> pd.DataFrame:
         return self._call("__call__", a, b)
+
+    def new_pairs(self, a: pd.DataFrame, b: pd.DataFrame, side: Literal["a", "b"], rows: Ints) -> pd.DataFrame:
+        return self._call("new_pairs", a, b, side, rows)
 
     def describe(self) -> dict[str, Any]:
         return self._call("describe") if self._running else {}

@@ -40,7 +40,8 @@ class Figures(pydantic.BaseModel, frozen=True, allow_inf_nan=False):
             return None
         parts = result.noise(row)
         # Another seed draws other decoys, and breaks ties otherwise, which can swap any link that decoys disturb.
-        over_decoys = (row["decoy_error"] * row["links"]) ** 2 + row["disturbance"] * row["links"] + 1
+        disturbed = row["disturbance"] * row["links"]
+        over_decoys = (row["decoy_error"] * row["links"]) ** 2 + disturbed + 1
         # Other files hold other look-alikes, and give another fit. Both of the interval's parts overstate the latter.
         of_fit = min(parts["false_variance"].sum(), parts["false_error"].sum() ** 2)
         over_files = (parts["false_probability"] ** 2).sum() + of_fit + 1
@@ -49,7 +50,7 @@ class Figures(pydantic.BaseModel, frozen=True, allow_inf_nan=False):
         return cls(
             threshold=threshold,
             links=row["links"],
-            links_noise=counts.iloc[abs(counts.index - row["threshold"]).argmin()],
+            links_noise=max(counts.iloc[abs(counts.index - row["threshold"]).argmin()], math.sqrt(disturbed)),
             fdr=row["fdr"],
             decoy_noise=math.sqrt(over_decoys) / row["links"],
             file_noise=math.sqrt(over_files) / row["links"],

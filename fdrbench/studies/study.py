@@ -105,7 +105,7 @@ class Study(Section, frozen=True):
     data: Several[DataSet]
     linkers: Several[LinkerChoice] = [LinkerChoice(name="fs")]
     synthesisers: Several[Choice] = [Choice(name="cart")]
-    repeats: int = pydantic.Field(default=10, ge=1, le=MOST_REPEATS)
+    repeats: int | None = pydantic.Field(default=None, ge=1, le=MOST_REPEATS)
     seed: int = 0
     threshold: pydantic.FiniteFloat | None = None
     decoy_ratio: Several[Annotated[float, pydantic.Field(gt=0, le=1)]] = [0.10]

@@ -58,7 +58,8 @@ def differences_table(outcomes: Sequence[Outcome]) -> pd.DataFrame:
             groups.setdefault(tuple((identity | {"linker": None}).values()), []).append((identity, outcome.result))
     records = []
     for group in groups.values():
-        measured = [(identity, *_paired_measures(result)) for identity, result in group]
+        common = min(result.summary["settings"]["repeats"] for _, result in group)
+        measured = [(identity, *_paired_measures(result, common)) for identity, result in group]
         for (identity, decoys, intervals), (versus, other_decoys, others) in combinations(measured, 2):
             correlation = shared_error(decoys, other_decoys)
             figures = [
@@ -68,8 +69,9 @@ def differences_table(outcomes: Sequence[Outcome]) -> pd.DataFrame:
     return pd.DataFrame(records, columns=[*IDENTITY, "versus", *_DIFFERENCES])
 
 
-def _paired_measures(result: Result) -> tuple[pd.DataFrame, list[Interval]]:
+def _paired_measures(result: Result, repeats: int) -> tuple[pd.DataFrame, list[Interval]]:
     row = result.headline
     fdr = row["fdr"], row["fdr_low"], row["fdr_high"]
     true = true_links(row), true_links(row, "fdr_high"), true_links(row, "fdr_low")
-    return result.decoy_links[result.decoy_links["score"] >= row["threshold"]], [fdr, true]
+    decoys = result.decoy_links
+    return decoys[(decoys["score"] >= row["threshold"]) & (decoys["repeat"] < repeats)], [fdr, true]

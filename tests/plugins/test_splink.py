@@ -226,3 +226,14 @@ def test_the_report_gives_the_version_the_rules_and_the_weights(small):
     model, page = result.summary["model"], result.page()
     assert model["blocking"] == ['l."sex" = r."sex"'] and f"scored by {model['tool']}" in page
     assert {level["field"] for level in model["levels"]} == set(small.a) and "Exact match on surname" in page
+
+
+@pytest.mark.parametrize(("decoy_file", "time_limit"), [("larger", None), ("smaller", 100)])
+def test_a_trained_model_scores_only_the_decoys_pairs_to_the_same_effect(small, direct, decoy_file, time_limit):
+    model, asked = direct[0], {"repeats": 2, "decoy_file": decoy_file, "thresholds": [0.01, 0.5]}
+    assert make_linker(model, small.fields, {}, 0).pairwise
+    new = fdrbench.estimate(small.a, small.b, small.fields, model, time_limit=time_limit, **asked)
+    whole = fdrbench.estimate(small.a, small.b, small.fields, model, linker_options={"train": repr}, **asked)
+    assert len(new.decoy_links) > 0
+    pd.testing.assert_frame_equal(new.decoy_links, whole.decoy_links)
+    pd.testing.assert_frame_equal(new.curve, whole.curve)
