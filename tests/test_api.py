@@ -11,7 +11,7 @@ from fdrbench.cli.app import app
 
 PUBLIC = {
     name: value
-    for module in (fdrbench, fdrbench.names, fdrbench.testing)
+    for module in (fdrbench, fdrbench.datasets, fdrbench.names, fdrbench.testing)
     for name in module.__all__
     if callable(value := getattr(module, name))
 }

@@ -6,17 +6,22 @@ import numpy as np
 import pandas as pd
 import pydantic
 
-from fdrbench.core.arrays import Floats, filled
+from fdrbench.core.arrays import Floats, filled, sample_rows
 from fdrbench.core.errors import InputError
+from fdrbench.core.fields import Field
 from fdrbench.matching.comparer import Agreements, Comparer
 from fdrbench.matching.model import Model, fit_model, likelihood_ratios, value_frequencies
 from fdrbench.matching.rules import parse_rules
+from fdrbench.matching.words import are_wordy
 from fdrbench.names.method import BlockedModel, MexicanComparer, fit_blocked
 from fdrbench.names.spanish import CLEANERS, Language
 from fdrbench.plugins.contracts import Linker, Options
 from fdrbench.plugins.rules import WrittenRules
 
 _MEXICO = {"blocking": "trigram", "language": "es", "term_frequencies": False}
+_SAMPLE = 2000
+#: A model, the pairs that it scored, and their probabilities.
+Fit = tuple[Model, Agreements, Floats]
 
 
 class FellegiSunterOptions(Options):
@@ -55,15 +60,15 @@ class FellegiSunter(Linker[FellegiSunterOptions]):
     def __call__(self, a: pd.DataFrame, b: pd.DataFrame) -> pd.DataFrame:
         swap = len(a) > len(b)
         small, large = (b, a) if swap else (a, b)
-        comparison = self._comparer_of(small).compare(large, self._rules)
-        frequencies = value_frequencies(comparison) if self.options.term_frequencies else None
-        model, probability = self._fit(comparison, frequencies)
+        comparer = self._comparer_of(small, large)
+        comparison = comparer.compare(large, self._rules)
+        model, pairs, probability = self._fit(comparer, large, comparison)
         self._description = model.describe() | {"candidates": int(comparison.pattern_totals[1].sum())}
         if self.options.language != "any":
             self._description["language"] = self.options.language
             for side, records in zip("ba" if swap else "ab", comparison.without_names(), strict=True):
                 self._description[f"{side}_without_name"] = records
-        small_record, large_record, pair = comparison.record_pairs(
+        small_record, large_record, pair = pairs.record_pairs(
             np.flatnonzero(probability >= self.options.min_probability)
         )
         a_row, b_row = (large_record, small_record) if swap else (small_record, large_record)
@@ -79,16 +84,39 @@ class FellegiSunter(Linker[FellegiSunterOptions]):
     def describe(self) -> dict[str, Any]:
         return self._description
 
-    def _comparer_of(self, small: pd.DataFrame) -> Comparer:
+    def _comparer_of(self, small: pd.DataFrame, large: pd.DataFrame) -> Comparer:
         """The comparer in hand if it is for this file, and otherwise a new one, which is kept."""
-        clean = CLEANERS[self.options.language]
-        if self._comparer is None or not self._comparer.serves(small, self.fields, clean):
-            comparer = MexicanComparer if self.options.preset else Comparer
-            self._comparer = comparer(small.copy(), self.fields, clean)
-        return self._comparer
+        clean, kept = CLEANERS[self.options.language], self._comparer
+        if kept is None or not kept.serves(small, kept.fields, clean):
+            make = MexicanComparer if self.options.preset else Comparer
+            kept, *others = (make(small.copy(), fields, clean) for fields in self._readings(small))
+            if others:
+                kept = max(kept, *others, key=lambda each: _evidence(each.compare(large, self._rules)))
+        self._comparer = kept
+        return kept
 
-    def _fit(self, comparison: Agreements, frequencies: Floats | None) -> tuple[Model, Floats]:
-        """The fitted model, and each candidate's probability."""
-        model = fit_blocked(comparison) if self.options.preset else fit_model(comparison)
-        ratios = likelihood_ratios(comparison, model, frequencies)
-        return model, filled(lambda part: (odds := ratios[part] * model.prior_odds) / (1 + odds), len(ratios))
+    def _readings(self, small: pd.DataFrame) -> list[tuple[Field, ...]]:
+        """The fields as given, and with names of many words as free text, which suits titles but not full names."""
+        if self.options.preset or any(rule.trigram or rule.sounds for rule in self._rules):
+            return [self.fields]
+        sample = small.iloc[sample_rows(len(small), _SAMPLE)]
+        as_text = tuple(
+            Field(field.name, "text")
+            if field.kind == "name" and are_wordy(sample[field.name].dropna().to_numpy())
+            else field
+            for field in self.fields
+        )
+        return list(dict.fromkeys([self.fields, as_text]))
+
+    def _fit(self, comparer: Comparer, large: pd.DataFrame, found: Agreements) -> Fit:
+        frequencies = value_frequencies(found) if self.options.term_frequencies else None
+        model = fit_blocked(found) if self.options.preset else fit_model(found)
+        ratios = likelihood_ratios(found, model, frequencies)
+        return model, found, filled(lambda part: (odds := ratios[part] * model.prior_odds) / (1 + odds), len(ratios))
+
+
+def _evidence(found: Agreements) -> float:
+    """The log likelihood ratio of the small file's records having partners, against none having any."""
+    model = fit_model(found)
+    odds = likelihood_ratios(found, model, value_frequencies(found)) * model.prior_odds
+    return float(np.log1p(np.bincount(found.small_row, odds)).sum())

@@ -10,7 +10,7 @@ from pathlib import Path
 import pandas as pd
 from joblib import Memory, Parallel, delayed
 
-from accuracy import figures
+from accuracy import audits, figures
 from accuracy.datasets import SMALL, SMALLEST
 from accuracy.linkers import LINKERS, R_PACKAGES, WRAPPED
 from accuracy.scoring import DATA, SYNTHESISERS, link, score
@@ -36,7 +36,7 @@ def main():
     results = Parallel(options.workers)(
         delayed(score)(*job, link=cached, finished=options.finished) for job in jobs(options)
     )
-    points, selections = (pd.concat(tables, ignore_index=True) for tables in zip(*results, strict=True))
+    points, selections, audited = (pd.concat(tables, ignore_index=True) for tables in zip(*results, strict=True))
     points = figures.with_errors(points, PARTS[options.part])
     if options.finished:
         print(figures.by(points, "type").to_string())
@@ -46,11 +46,12 @@ def main():
         print(figures.headlines(points))
     elif options.part.endswith("shapes"):
         points.to_csv(options.folder / f"{options.part}.csv", index=False)
-        print(figures.shapes(points).to_string())
+        print(figures.shapes(points).to_string(), audits.summary(audited), sep="\n\n")
     else:
         points.to_csv(options.folder / f"{options.part}.csv", index=False)
         figures.plot(points).savefig(options.folder / f"{options.part}.png", dpi=110)
-        print(figures.summary(points, selections))
+        audited.to_csv(options.folder / f"{options.part}-audits.csv", index=False)
+        print(figures.summary(points, selections), audits.summary(audited), sep="\n\n")
 
 
 def jobs(options):

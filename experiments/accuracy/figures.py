@@ -63,6 +63,17 @@ def flags(points):
     )
 
 
+def recalls(points):
+    """The error of recall in points, over all rows."""
+    truth = points["true_recall"]
+    error, reach = 100 * (points["recall"] - truth).abs(), 50 * (points["recall_high"] - points["recall_low"])
+    covered = truth.between(points["recall_low"], points["recall_high"]).mean()
+    return (
+        f"Recall: median error {error.median():.1f}, 90th percentile {error.quantile(0.9):.1f}, covered "
+        f"{covered:.1%} at a half-width of {reach.median():.1f}"
+    )
+
+
 def summary(points, selections):
     """Every figure of the suite, as text."""
     many, few = points[points["many"]], points[~points["many"]]
@@ -75,6 +86,7 @@ def summary(points, selections):
         f"Coverage with fewer false links {few['covered'].mean():.1%} of {len(few)} rows",
         f"max_fdr met in {(selections['true_fdr'] <= selections['target']).mean():.1%} of {len(selections)} choices",
         flags(points),
+        recalls(points),
     ]
     return "\n\n".join(part.to_string() if isinstance(part, pd.DataFrame) else part for part in parts)
 

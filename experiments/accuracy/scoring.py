@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from accuracy.audits import audited
 from accuracy.datasets import DEVELOPMENT, REPORTING
 from accuracy.linkers import FOR_SHAPES, LINKERS, R_PACKAGES, WRAPPED
 from accuracy.shapes import SHAPED
@@ -51,14 +52,14 @@ def link(name, linkers, synthesiser):
 
 
 def score(name, linkers, synthesiser="cart", link=link, finished=False):
-    """Rows for up to three thresholds per linker, chosen without labels, and rows for the sets that `max_fdr` picks.
+    """Rows for up to three thresholds per linker, chosen without labels, for the sets that `max_fdr` picks, and audits.
 
     `finished` scores what `evaluate` gives: the same links, without the repeats.
     """
     data = DATA[name]
     _, truth = load_files(*data.load())
     thresholds = PROBABILITIES if data in REAL or data in SHAPED else None
-    points, selections = [], []
+    points, selections, audits = [], [], []
     for linker, trial in link(name, linkers, synthesiser).items():
         if len(trial.base) == 0:
             continue
@@ -67,13 +68,15 @@ def score(name, linkers, synthesiser="cart", link=link, finished=False):
         identity = {"data": name, "family": data.family, "linker": linker, "type": _LINKERS[linker][0]}
         rows = result.curve[result.curve["links"] > 0].drop_duplicates("links") if thresholds else _spread(result)
         points.append(rows.assign(**identity, synthesiser=synthesiser))
+        if result.headline["links"]:
+            audits.append(identity | audited(result, truth))
         chosen = {target: result.choose(target) for target in TARGETS}
         selections += [
             identity | {"target": target, "links": row["links"], "true_fdr": row["true_fdr"]}
             for target, row in chosen.items()
             if row is not None
         ]
-    return pd.concat(points) if points else pd.DataFrame(), pd.DataFrame(selections)
+    return pd.concat(points) if points else pd.DataFrame(), pd.DataFrame(selections), pd.DataFrame(audits)
 
 
 def _spread(result):

@@ -9,12 +9,12 @@ import typer
 from typer.core import TyperGroup
 
 from fdrbench import __version__
-from fdrbench.cli import analysis, audit, estimate, files, names, plugins, simulate, studies
+from fdrbench.cli import analysis, audit, datasets, estimate, files, names, plugins, simulate, studies
 from fdrbench.core.errors import FdrbenchError
 from fdrbench.core.garbage import collect_less
 
 _JOBS = {
-    "Start": ("demo", "profile", "simulate", "plugins"),
+    "Start": ("demo", "profile", "simulate", "datasets", "plugins"),
     "Estimate": ("estimate", "evaluate", "link", "rehearse", "export", "import"),
     "Review links": ("audit", "with-audit", "with-labels", "review", "merge"),
     "Use the result": ("report", "analyse"),
@@ -39,7 +39,7 @@ app = typer.Typer(
     # Rich tracebacks would print local variables, which hold records.
     pretty_exceptions_enable=False,
 )
-for module in (simulate, estimate, studies, analysis, audit, files, plugins, names):
+for module in (simulate, datasets, estimate, studies, analysis, audit, files, plugins, names):
     app.add_typer(module.app)
 
 

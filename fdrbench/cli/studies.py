@@ -32,6 +32,9 @@ def compare(
     comparison = compare(study, workers, scheduler, resume=resume)
     _print("Estimates", comparison.estimates_table())
     _print("Differences between linkers", comparison.differences_table())
+    _print("League table", comparison.league_table())
+    if picks := comparison.picks():
+        typer.echo(picks)
     _deliver(comparison, out)
 
 

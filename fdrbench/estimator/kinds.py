@@ -10,12 +10,11 @@ from fdrbench.core.fields import Field, Kind
 from fdrbench.core.files import Files
 from fdrbench.core.links import Links
 from fdrbench.matching.levels import Cleaner, fold
+from fdrbench.matching.words import are_wordy
 
 _MOST_LINKS = 5000
 # Among fewer values, neighbours are often neighbours by chance.
 _LEAST_VALUES = 30
-# The mean number of words in free text. A given name or a surname has fewer.
-_WORDS_OF_TEXT = 2.8
 # In a measurement, this share of the links have unequal values with no more than this share of the rest between them.
 _MEASURED, _NEAR = 0.4, 0.05
 # A likeness matters if it explains these shares of all links, and of those with unequal values. Strangers show it
@@ -65,7 +64,7 @@ def _kind(kind: Kind, left: Array, right: Array) -> Kind:
         return kind
     first, second = left[left != right], right[left != right]
     if left.dtype.kind == "O":
-        if np.mean([value.count(" ") + 1 for value in left]) >= _WORDS_OF_TEXT:
+        if are_wordy(left):
             return "text"
         similar = process.cpdist(first, second, scorer=distance.OSA.normalized_similarity) >= 0.7
         return "name" if _matters(similar, len(left)) else kind

@@ -13,6 +13,8 @@ from fdrbench.matching.levels import CLOSE, COSINES, DIFFERENT, fold
 _COLUMNS = 2**22
 # A word with more holders than this leads to no candidates, which bounds the time. A text keeps its best few.
 _MOST_HOLDERS, _MOST_KEPT = 100, 6
+# The mean number of words in free text. A given name or a surname has fewer.
+_WORDS_OF_TEXT = 2.8
 # Marks inside a word go, since one file writes KX-TG9341 and the other KXTG9341.
 _INSIDE, _WORD = re.compile(r"(?<=\w)[-'./](?=\w)"), re.compile(r"\w+")
 
@@ -24,6 +26,11 @@ def words_of(text: str) -> str:
     'cafe kxtg9341 black'
     """
     return " ".join(_WORD.findall(_INSIDE.sub("", fold(text))))
+
+
+def are_wordy(texts: Array) -> bool:
+    """Whether these values have as many words as free text has."""
+    return sum(str(text).count(" ") + 1 for text in texts) >= _WORDS_OF_TEXT * max(len(texts), 1)
 
 
 class Words:

@@ -2,13 +2,14 @@
 
 import math
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
 
 from fdrbench.core.wording import count, number, percent
+from fdrbench.report.league import LEVELS
 from fdrbench.report.runs import IDENTITY, varying
 
 ESTIMATORS = {
@@ -129,7 +130,18 @@ def differences_table(differences: pd.DataFrame) -> Table:
         "FDR, in points (95% interval)": _interval("fdr", lambda share: f"{100 * share:+z.1f}"),
         "true links (95% interval)": _interval("true_links", lambda links: f"{links:+z,.0f}"),
     }
-    return _table(differences, cells, "versus")
+    return _table(differences, cells, ["versus"])
+
+
+def league_table(league: pd.DataFrame) -> Table:
+    """By the labels if there are any, and otherwise by the estimate."""
+    cells = {f"est. true links at {level}%": _count(f"estimated_{level}") for level in LEVELS}
+    if league["best_f1"].notna().any():
+        cells = {f"true links at {level}%": _count(f"true_{level}") for level in LEVELS} | {
+            "best F1": lambda row: number(row["best_f1"], ".3f"),
+            "error of est. FDR (points)": lambda row: number(100 * row["bias"], "+z.1f"),
+        }
+    return _table(league, cells | {"time (s)": lambda row: number(row["seconds"], ",.1f")}, ())
 
 
 def costs_table(runs: pd.DataFrame) -> Table:
@@ -141,9 +153,9 @@ def costs_table(runs: pd.DataFrame) -> Table:
     return _table(runs, cells)
 
 
-def _table(frame: pd.DataFrame, cells: Mapping[str, Callable[[Any], str]], last: str = "verdict") -> Table:
+def _table(frame: pd.DataFrame, cells: Mapping[str, Callable[[Any], str]], last: Sequence[str] = ("verdict",)) -> Table:
     """Rows named by the identifying columns that vary. A run with no figures to give leaves its cells empty."""
-    labels = [*(column for column in IDENTITY if column == "linker" or column in varying(frame)), last]
+    labels = [*(column for column in IDENTITY if column == "linker" or column in varying(frame)), *last]
     rows = [
         [str(row[label]) for label in labels]
         + ["" if pd.isna(row.get("links", 0)) else cell(row) for cell in cells.values()]

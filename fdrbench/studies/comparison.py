@@ -8,6 +8,7 @@ from fdrbench.core.glossary import documented
 from fdrbench.core.wording import percent
 from fdrbench.report import tables
 from fdrbench.report.charts import Chart
+from fdrbench.report.league import league, picks_sentence
 from fdrbench.report.runs import names_of
 from fdrbench.report.study_charts import comparison_charts
 from fdrbench.results.output import Contents
@@ -52,6 +53,18 @@ class Comparison(StudyResult):
         """The table for a paper: true FDR, each estimator's bias and condition 3, or the estimates if unlabelled."""
         return tables.paper_table(self.runs)
 
+    @property
+    def league(self) -> pd.DataFrame:
+        """Each run's most true links within an FDR of 1% and 5%, by the labels and by the estimate, and its best F1."""
+        return league(self.runs, self.curves)
+
+    def league_table(self) -> tables.Table:
+        return tables.league_table(self.league)
+
+    def picks(self) -> str:
+        """How often the estimate alone picks a linker that the labels show to be as good as the best."""
+        return picks_sentence(self.league)
+
     def estimates_table(self) -> tables.Table:
         return tables.estimates_table(self.runs)
 
@@ -78,6 +91,8 @@ class Comparison(StudyResult):
             "table.csv": tables.paper_figures(self.runs),
             "table.md": table.markdown(),
             "table.tex": table.latex(),
+            "league.csv": self.league,
+            "league.md": self.league_table().markdown(),
         }
         return summary, files | papers
 
