@@ -23,7 +23,7 @@ def main():
     sys.stdout.reconfigure(line_buffering=True)
     with TemporaryDirectory() as scratch:
         # A first pass, untimed, loads and compiles everything.
-        if options.shapes and not options.commands:
+        if not options.commands:
             folder = Path(scratch, "first")
             list(features.functions(folder, features.write(SHAPES["names"], 500, folder)))
         for part in options.peers:

@@ -7,10 +7,8 @@ import pandas as pd
 from timing import measure, measure_command
 
 import fdrbench
-from fdrbench.harness.assess import assess, fitted
 from fdrbench.harness.decoys import DecoySource
 from fdrbench.harness.settings import Settings
-from fdrbench.harness.trial import Runner
 from fdrbench.inputs.load import load_files
 
 # Every shape can meet this, so `tune` always goes on to confirm its choice.
@@ -48,6 +46,8 @@ def commands(folder, fields, names):
         "profile": files,
         "link": [*files, "--out", folder / "link"],
         "estimate": [*files, "--out", folder / "estimate"],
+        "evaluate": [*files, "--pairs", folder / "link/links.csv", "--out", folder / "evaluate"],
+        "audit": [folder / "estimate", *pair, "--out", folder / "audit"],
         "report": [folder / "estimate"],
         "analyse": [folder / "estimate", *pair, "--model", "y ~ x", "--out", folder / "analyse"],
         "compare": [folder / "study.toml", "--out", folder / "compare"],
@@ -68,16 +68,10 @@ def functions(folder, fields):
     for name in ("cart", "marginal", "arf"):
         source = DecoySource(files, Settings(synthesiser=name))
         yield f"{name}, ten draws", measure(list, map(source.draw, range(10)))
-    runner = Runner(files, Settings())
-    yield "eleven linkages, with decoys", (trial := measure(lambda: runner.extend(runner.start(), 10)))
-    yield (
-        "estimator and diagnostics",
-        (
-            result := measure(
-                lambda: assess(trial.value, Settings(), None, fitted(trial.value, runner.linking.linker.comparisons()))
-            )
-        ),
-    )
+    yield "estimate", (result := measure(fdrbench.estimate, files.a, files.b, fields))
+    yield "evaluate", measure(fdrbench.evaluate, files.a, files.b, fields, result.value.links)
+    yield "audit sample", (sample := measure(result.value.audit_sample, 300))
+    yield "with audit", measure(result.value.with_audit, sample.value.assign(decision="match"))
     yield "save, with the report", measure(result.value.save, folder / "saved")
     yield "analyse and regress", measure(lambda: fdrbench.analyse(result.value, *paths).regress("y ~ x"))
     yield "compare two settings", measure(fdrbench.compare, folder / "study.toml")

@@ -77,10 +77,10 @@ def scramble(values: Array) -> NDArray[np.uint64]:
     return keys ^ (keys >> np.uint64(31))
 
 
-def row_keys(codes: Ints) -> NDArray[np.uint64]:
-    """One 64-bit key per row of integer codes: equal rows get equal keys."""
-    multipliers = scramble(np.arange(1, codes.shape[1] + 1)) | np.uint64(1)
-    return codes.astype(np.uint64) @ multipliers
+def row_keys(codes: Ints, columns: Bools | bool = True) -> NDArray[np.uint64]:
+    """One 64-bit key per row of integer codes: rows that are equal in these columns get equal keys."""
+    multipliers = (scramble(np.arange(1, codes.shape[1] + 1)) | np.uint64(1)) * columns
+    return np.einsum("ij,j->i", codes, multipliers, dtype=np.uint64, casting="unsafe")
 
 
 def first_rows(groups: Ints, count: int) -> Ints:

@@ -6,7 +6,7 @@ Frequencies and latent classes predict that number. Where there are more, such a
 import numpy as np
 import pandas as pd
 
-from fdrbench.core.arrays import Floats, row_keys
+from fdrbench.core.arrays import Floats, in_threads, row_keys
 from fdrbench.matching.comparer import Agreements
 from fdrbench.matching.levels import EQUAL
 
@@ -21,14 +21,17 @@ def others_sharing(pairs: Agreements, importance: Floats) -> tuple[Floats, Float
     """Each pair's count of such records in the small file, and in the large. It is NaN where they were not counted."""
     equal = pairs.levels == EQUAL
     fields = pd.factorize(row_keys(equal))[0]
-    codes, split = np.concatenate([pairs.small.codes, pairs.large.codes]), len(pairs.small)
     in_small, in_large = np.full((2, len(fields)), np.nan)
-    for chosen in np.argsort(-np.bincount(fields, importance))[:_MOST_SETS]:
-        which = np.flatnonzero(fields == chosen)
-        group = pd.factorize(row_keys(codes[:, equal[which[0]]]))[0]
-        own = group[pairs.small_row[which]]
-        in_small[which] = np.bincount(group[:split], pairs.small.counts, len(group))[own] - 1
-        in_large[which] = np.bincount(group[split:], pairs.large.counts, len(group))[own] - 1
+    chosen = np.argsort(-np.bincount(fields, importance))[:_MOST_SETS]
+
+    def count(task: int) -> None:
+        which = np.flatnonzero(fields == chosen[task])
+        keys = [row_keys(rows.codes, equal[which[0]]) for rows in (pairs.small, pairs.large)]
+        own, wanted = pd.factorize(keys[0][pairs.small_row[which]])
+        for seen, rows, key in zip((in_small, in_large), (pairs.small, pairs.large), keys, strict=True):
+            seen[which] = np.bincount(pd.Index(wanted).get_indexer(key) + 1, rows.counts)[own + 1] - 1
+
+    in_threads(count, len(chosen))
     return in_small, in_large
 
 

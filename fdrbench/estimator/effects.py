@@ -18,7 +18,7 @@ class Effects:
     """One effect on the log odds for each group of each term. A term gives every row its group, numbered from 0."""
 
     def __init__(self, terms: Sequence[Ints] | Ints) -> None:
-        self._groups = np.array(terms, np.int32)
+        self._groups = np.asarray(terms, np.int32)
         self._effects = np.zeros((len(terms), self._groups.max(initial=0) + 1))
         #: What each row's effects together multiply its odds by.
         self.factors: Floats = np.ones(self._groups.shape[1])

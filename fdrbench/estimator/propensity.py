@@ -29,8 +29,8 @@ class Propensity:
     def __init__(self, rows: Rows, profile: RowClasses, matches: float) -> None:
         self._counts = rows.counts
         half = np.random.default_rng(0).integers(2, size=len(rows))
-        terms = 2 * np.array(_terms(rows, profile), np.int32) + half.astype(np.int32)
-        self._effects, self._other_half, self._factors = Effects(terms), terms ^ 1, np.ones(len(rows))
+        self._terms = np.array([(2 * term + half).astype(np.int32) for term in _terms(rows, profile)])
+        self._effects, self._factors = Effects(self._terms), np.ones(len(rows))
         self._level = (matches + 1) / (max(rows.records - matches, 0) + 1)
 
     @property
@@ -52,7 +52,7 @@ class Propensity:
             # The overall level has no penalty, so it is set from the totals.
             self._level *= (yes.sum() + 1) / (no.sum() + 1) * (expected + 1) / (self._counts.sum() - expected + 1)
             self._effects.refit(np.full(len(yes), self._level), yes, no, RIDGE, 1)
-        self._factors = self._effects.factors_of(self._other_half)
+        self._factors = self._effects.factors_of(term ^ 1 for term in self._terms)
 
 
 def _terms(rows: Rows, profile: RowClasses) -> list[Ints]:

@@ -76,7 +76,7 @@ class Posterior:
 def calibrate(reference: Reference, evidence: Evidence, people: tuple[People, People]) -> Posterior:
     """Equations 3 to 6, by EM from the reference model's own posterior."""
     pairs, count, link = evidence.pairs, evidence.candidates, evidence.of_link
-    rows, counts = (pairs.small_row.astype(np.int64), pairs.large_row), (pairs.small.counts, pairs.large.counts)
+    rows, counts = (pairs.small_row, pairs.large_row.astype(np.int32)), (pairs.small.counts, pairs.large.counts)
     prior = reference.pairing.odds(pairs)
     odds = evidence.ratios * prior
     beliefs = propagate(rows, counts, odds, _FULL_SWEEPS)

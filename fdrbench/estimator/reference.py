@@ -22,7 +22,7 @@ from fdrbench.matching.levels import EQUAL
 from fdrbench.matching.model import fit_model, likelihood_ratios, starting_m
 
 # A pair with lower odds adds nothing to any sum. Among very many pairs, the bar is higher, to bound time and memory.
-_LEAST_ODDS, _LEAST_AMONG_MANY, _MANY_PAIRS = 1e-4, 2e-3, 2_000_000
+_LEAST_ODDS, _LEAST_AMONG_MANY, _MANY_PAIRS = 1e-4, 1e-2, 2_000_000
 # With matches for a smaller share of the small file, EM has lost its way, as it does on one field.
 _FEWEST_MATCHES = 0.02
 
@@ -58,7 +58,7 @@ class Reference:
         start = replace(fit_model(found), m=m, restrained=False)
         if many := len(found.levels) > _MANY_PAIRS:
             odds = likelihood_ratios(found, start, frequencies) * start.prior_odds
-            found = found[np.flatnonzero(odds * found.copies > _LEAST_ODDS)]
+            found = found[np.flatnonzero(odds * found.copies > _LEAST_AMONG_MANY / 5)]
         candidates, found = len(found.levels), self._with_links(found, links)[0]
         lifts, classes = self._dependence.lifts(found), (self.profiles[0].classes, self.profiles[1].classes)
         fit = fit_beliefs(found, start, frequencies, lifts, classes)
@@ -118,9 +118,10 @@ class Reference:
     def _with_links(self, found: Agreements, links: Links) -> tuple[Agreements, Ints]:
         """The pairs `found` and then the links that are not among them, with each link's position."""
         count, linked = len(found.levels), found.small.of_record[links.small] << 32 | found.large.of_record[links.large]
-        position, keys = pd.factorize(np.append(found.small_row.astype(np.int64) << 32 | found.large_row, linked))
-        new = self._comparer.of_pairs(found, (keys[count:] >> 32).astype(np.int32), keys[count:] & 0xFFFFFFFF)
-        return found.joined(new), position[count:]
+        position = found.positions(linked)
+        number, keys = pd.factorize(linked[position < 0])
+        position[position < 0] = count + number
+        return found.joined(self._comparer.of_pairs(found, (keys >> 32).astype(np.int32), keys & 0xFFFFFFFF)), position
 
     def _crossed_ratios(self, pairs: Agreements) -> Floats:
         """What each pair's likelihood ratio gains from the chance that two of its names are in each other's place."""

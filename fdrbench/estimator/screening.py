@@ -22,12 +22,15 @@ def screen(base: Links, found: Agreements, people: tuple[People, People]) -> tup
     keys = found.small.of_record[small.of_record][base.small] << 32 | found.large.of_record[large.of_record][base.large]
     looked_at = np.ones(len(base), bool)
     if len(base) > MANY_LINKS:
-        candidates = pd.Index(found.small_row.astype(np.int64) << 32 | found.large_row)
-        looked_at = (candidates.get_indexer(keys) >= 0) | _best_few(base.small) | _best_few(base.large)
+        looked_at = _best_few(base.small) | _best_few(base.large)
+        if not looked_at.all():
+            looked_at |= found.positions(keys) >= 0
     links, of_link = np.flatnonzero(looked_at), np.full(len(base), -1, np.int32)
     of_link[links], distinct = pd.factorize(links if small.repeated or large.repeated else keys[links])
     return base[links[first_rows(of_link[links], len(distinct))]], of_link
 
 
 def _best_few(records: Ints) -> Bools:
+    if np.bincount(records).max() <= _BEST_FEW:
+        return np.ones(len(records), bool)
     return (pd.Series(records).groupby(records, sort=False).cumcount() < _BEST_FEW).to_numpy()

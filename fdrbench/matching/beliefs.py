@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from fdrbench.core.arrays import Array, Floats, Ints, kernel
+from fdrbench.core.arrays import Array, Floats, Ints, filled, kernel
 from fdrbench.matching.comparer import Agreements
 from fdrbench.matching.counts import level_totals
 from fdrbench.matching.model import PRIOR_MATCHES, Model, likelihood_ratios, maximise, starting_m
@@ -36,18 +36,26 @@ class Beliefs:
 def propagate(
     rows: tuple[Ints, Ints], counts: tuple[Ints, Ints], odds: Floats, sweeps: int, start: Beliefs | None = None
 ) -> Beliefs:
-    """Pass messages between (small, large) rows. `odds` favour a pair over both its records being single."""
-    small_row, large_row = (row.astype(np.int64, copy=False) for row in rows)
-    small, large = counts[0][small_row], counts[1][large_row]
-    small_free, large_free = start.free if start else (np.ones(len(odds)), np.ones(len(odds)))
+    """Pass messages between (small, large) rows. `odds` favour a pair over both its records being single.
+
+    The messages of `start` are overwritten, since fresh memory would cost as much as the sums.
+    """
+    small_row, large_row = (row.astype(np.int32, copy=False) for row in rows)
+    small, large = counts[0].astype(np.int32).take(small_row), counts[1].astype(np.int32).take(large_row)
+    small_free, large_free = start.free if start else np.ones((2, len(odds)))
+    to_small, to_large = np.empty((2, len(odds)))
     for _ in range(sweeps):
-        to_large = _pulls(odds, large_free, small_free, large, small)
-        large_free, large_single = _cavities(large_row, to_large, len(counts[1]))
-        to_small = _pulls(odds, small_free, large_free, small, large)
-        small_free, small_single = _cavities(small_row, to_small, len(counts[0]))
-    # The two views agree at convergence. Short of it, the lower keeps each record's total within 1.
-    probability = np.minimum(to_large * large_single[large_row] / small, to_small * small_single[small_row] / large)
-    return Beliefs(probability, (small_single, large_single), (small_free, large_free))
+        _pull(to_large, odds, large_free, small_free, large, small)
+        large_single = _cavities(large_free, large_row, to_large, len(counts[1]))
+        _pull(to_small, odds, small_free, large_free, small, large)
+        small_single = _cavities(small_free, small_row, to_small, len(counts[0]))
+
+    def probability(part: slice) -> Floats:
+        # The two views agree at convergence. Short of it, the lower keeps each record's total within 1.
+        by_large = to_large[part] * large_single.take(large_row[part]) / small[part]
+        return np.minimum(by_large, to_small[part] * small_single.take(small_row[part]) / large[part])
+
+    return Beliefs(filled(probability, len(odds)), (small_single, large_single), (small_free, large_free))
 
 
 @dataclass(frozen=True)
@@ -65,7 +73,8 @@ class Pairing:
         return cls(small / (1 - small + 1 / files[0].records), 1 / (files[1].records * (1 - large) + 1))
 
     def odds(self, pairs: Agreements) -> Floats:
-        return self.small.take(pairs.small_row) * self.large.take(pairs.large_row)
+        small, large = pairs.small_row, pairs.large_row
+        return filled(lambda part: self.small.take(small[part]) * self.large.take(large[part]), len(small))
 
 
 def fit_beliefs(
@@ -77,7 +86,7 @@ def fit_beliefs(
 ) -> tuple[Model, Pairing, Beliefs]:
     """Refit a model by EM under the one-to-one constraint. `discount` divides each candidate's odds."""
     beliefs = None
-    rows = comparison.small_row.astype(np.int64), comparison.large_row
+    rows = comparison.small_row, comparison.large_row.astype(np.int32)
     counts = small, large = comparison.small.counts, comparison.large.counts
     groups = groups or (np.zeros_like(small), np.zeros_like(large))
     pattern, patterns = comparison.patterns
@@ -109,9 +118,8 @@ def _match_rates(rows: Rows, matched: Array, group: Ints) -> Floats:
 
 
 @kernel
-def _pulls(odds: Floats, own_free: Floats, other_free: Floats, own: Ints, other: Ints) -> Floats:
-    """The odds that a record of one row has its partner in the other row, against its being single."""
-    pulls = np.empty(len(odds))
+def _pull(pulls: Floats, odds: Floats, own_free: Floats, other_free: Floats, own: Ints, other: Ints) -> None:
+    """Fill in the odds that a record of one row has its partner in the other row, against its being single."""
     for pair in range(len(odds)):
         n, m, pull = own[pair], other[pair], odds[pair] * other_free[pair]
         # With Z(n, m) the total weight of the matchings between n and m records, Z(n, m) = Z(n - 1, m) +
@@ -121,18 +129,19 @@ def _pulls(odds: Floats, own_free: Floats, other_free: Floats, own: Ints, other:
             rivals, rest = n - 1 - k, m - k
             ratio = 1 / (1 + rivals * x / (1 + (rest - 1) * x * ratio))
         pulls[pair] = m * pull * ratio
-    return pulls
 
 
 @kernel
-def _cavities(row: Ints, pulls: Floats, rows: int) -> tuple[Floats, Floats]:
-    """The chance that a row's record is single: without each one of its pairs, and with them all."""
+def _cavities(without: Floats, row: Ints, pulls: Floats, rows: int) -> Floats:
+    """The chance that a row's record is single. The same is filled in `without` each one of its pairs."""
     # Odds span dozens of powers of ten. Holding each row's largest term apart avoids subtracting it.
-    largest, rest = np.zeros(rows), np.ones(rows)
+    sums, single = np.zeros((rows, 2)), np.zeros(rows)
     for pair in range(len(row)):
-        rest[row[pair]] += min(pulls[pair], largest[row[pair]])
-        largest[row[pair]] = max(pulls[pair], largest[row[pair]])
-    without = np.empty(len(row))
+        largest = sums[row[pair], 0]
+        sums[row[pair], 0] = max(pulls[pair], largest)
+        sums[row[pair], 1] += min(pulls[pair], largest)
     for pair in range(len(row)):
-        without[pair] = 1 / (rest[row[pair]] + (largest[row[pair]] - pulls[pair]))
-    return without, 1 / (rest + largest)
+        without[pair] = 1 / (1 + sums[row[pair], 1] + (sums[row[pair], 0] - pulls[pair]))
+    for each in range(rows):
+        single[each] = 1 / (1 + sums[each, 1] + sums[each, 0])
+    return single

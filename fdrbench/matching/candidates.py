@@ -67,8 +67,12 @@ class NeighbourIndex:
         strong = gains.sum(axis=1, where=(codes > 0) & (self._parents == NO_PARENT)) - _SHORTFALL
         strong = np.minimum(strong, unseen if len(self._rows) >= _LARGE_INDEX else least)
 
-        def search_chunk(part: slice) -> Ints:
-            return _best_neighbours(
+        # Rows that are neighbours in one order share most candidates, which then stay in cache.
+        turns, best = np.argsort(places[:, 0]), np.empty((len(codes), _MOST_KEPT), np.int32)
+
+        def search_chunk(chunk: slice) -> None:
+            part = turns[chunk]
+            best[part] = _best_neighbours(
                 places[part],
                 twin[part],
                 gains[part],
@@ -82,7 +86,7 @@ class NeighbourIndex:
                 strong[part],
             )
 
-        best = np.concatenate(in_chunks(search_chunk, len(codes)))
+        in_chunks(search_chunk, len(codes))
         found = best >= 0
         return best[found], np.repeat(np.arange(len(codes)), found.sum(axis=1))
 

@@ -92,6 +92,17 @@ class Agreements:
         pattern, keys = pd.factorize(self.pattern_keys, sort=True, size_hint=1024)
         return pattern, self.levels[first_rows(pattern, len(keys))]
 
+    def positions(self, keys: Ints) -> Ints:
+        """Where each pair of rows, written as `small << 32 | large`, is among these pairs, or -1."""
+        own = self.small_row.astype(np.int64) << 32 | self.large_row
+        if len(keys) > len(own):
+            return pd.Index(own).get_indexer(keys)
+        # Hashing the shorter list is the quicker way.
+        which, distinct = pd.factorize(keys)
+        positions = np.full(len(distinct) + 1, -1)
+        positions[pd.Index(distinct).get_indexer(own)] = np.arange(len(own))
+        return positions[which]
+
     def without_names(self) -> list[int]:
         """How many records of the small file, and of the large, have too little of a name to block on."""
         names = [field.kind == "name" for field in self.fields]

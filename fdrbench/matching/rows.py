@@ -8,6 +8,9 @@ import pandas as pd
 
 from fdrbench.core.arrays import Array, Ints, first_rows, ranges, row_keys
 
+# More rows than this outgrow the processor's cache.
+_CACHED_ROWS = 200_000
+
 
 @dataclass(frozen=True)
 class Rows:
@@ -22,7 +25,12 @@ class Rows:
     def from_codes(cls, columns: list[Ints]) -> "Rows":
         codes = np.column_stack(columns)
         of_record, keys = pd.factorize(row_keys(codes))
-        return cls(codes[first_rows(of_record, len(keys))], keys, np.bincount(of_record), of_record)
+        codes = codes[first_rows(of_record, len(keys))]
+        if len(keys) > _CACHED_ROWS:
+            # Rows that share their finest field are mostly paired with each other, so they are kept close together.
+            order = np.argsort(codes[:, codes.max(axis=0).argmax()].astype(np.int64) << 32 | np.arange(len(keys)))
+            codes, keys, of_record = codes[order], keys[order], first_rows(order, len(order))[of_record]
+        return cls(codes, keys, np.bincount(of_record), of_record)
 
     def __len__(self) -> int:
         return len(self.counts)
