@@ -41,9 +41,9 @@ class DataSet(Section, frozen=True):
     """Two files, a source of the catalogue, or the settings that simulate them."""
 
     name: str | None = None
-    dataset: str | None = None
     a: Any = None
     b: Any = None
+    dataset: str | None = None
     simulate: dict[str, Any] | None = None
     fields: Any = None
     truth: Any = None
