@@ -10,11 +10,12 @@ from fdrbench.estimator.intervals import Z
 from fdrbench.estimator.people import People
 from fdrbench.estimator.reference import Evidence
 from fdrbench.estimator.summary import Overlap
-from fdrbench.matching.levels import EQUAL
+from fdrbench.matching.levels import DIFFERENT, EQUAL
 
 # All were fitted to the errors on real files, and rounded.
-#: Unseen pairs per seen one, for each share of the seen that are faint, and that are unequal on some field.
-UNSEEN, MOST_UNSEEN = np.array([0.5, 0.15]), np.array([1.5, 0.6])
+#: Unseen pairs per seen one, for each share of the seen that are faint, unequal somewhere, unequal but nowhere plainly
+#: different, and plainly different twice. A model that sees the last kind overlooks few.
+UNSEEN, MOST_UNSEEN = np.array([0.5, 0, 0.55, -3]), np.array([1.5, 0.6, 0, 0])
 #: How far the seen pairs may be too many, as a share of their doubt, and the least reach of the interval.
 _OF_DOUBT, _LEAST_REACH = 0.1, 0.01
 # A record with a lower chance of a missed partner is not listed.
@@ -42,10 +43,12 @@ class Unreturned:
             for (of_record, row), count in zip(sides, records, strict=True)
         )
         total = float(seen.sum()) + 1e-9
-        dirt = np.array([dot(seen, evidence.likeness < 1), dot(seen, pairs.levels.max(axis=1) > EQUAL)]) / total
+        unequal, differences = pairs.levels.max(axis=1) > EQUAL, (pairs.levels == DIFFERENT).sum(axis=1)
+        kinds = evidence.likeness < 1, unequal, unequal & (differences == 0), differences > 1
+        dirt = np.array([dot(seen, kind) for kind in kinds]) / total
         # Only people who seem to have no partner can have an unseen one.
-        room, doubt = max(min(map(len, people)) / total - 1, 1e-9), dot(seen, 1 - true) / total
-        unseen, most = 1 / (1 / (UNSEEN @ dirt + 1e-9) + 1 / room), min(MOST_UNSEEN @ dirt, room)
+        room, doubt = max(min(map(len, people)) / total - 1, 0), dot(seen, 1 - true) / total
+        unseen, most = (float(np.clip(each @ dirt, 0, room)) for each in (UNSEEN, MOST_UNSEEN))
         overlap = Overlap(
             people=total * (1 + unseen), unreturned=float(missed.sum()), unseen=unseen, most_unseen=most, doubt=doubt
         )
