@@ -23,6 +23,7 @@ def test_results_saved_in_format_1_still_open():
     assert result.verdict.checks
     assert result.headline["links"] == 11
     assert result.plot().axes
+    assert "there are 11 links" in result.page() and result._repr_html_()
     assert [result.diagnose(row).level for _, row in result.scan.iterrows()] == result.scan["verdict"].tolist()
     assert [vars(check) for check in result.verdict.checks] == result.summary["diagnostics"]["checks"]
     assert result.noise(result.headline)["false_probability"].mean() == pytest.approx(result.headline["fdr"])
