@@ -112,12 +112,17 @@ def groups_table(groups: pd.DataFrame) -> Table:
     labels, cells = list(groups.loc[:, :"records"].columns[:-1]), {"Links": _count("links")} | _errors(groups)
     rows = [
         [
-            *("missing" if pd.isna(row[name]) else str(row[name]) for name in labels),
+            *("missing" if pd.isna(row[name]) else _label(row[name]) for name in labels),
             *(cell(row) for cell in cells.values()),
         ]
         for row in groups.to_dict("records")
     ]
     return Table([*labels, *cells], rows, len(labels))
+
+
+def _label(value: object) -> str:
+    """Whole numbers with gaps are floats."""
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
 
 
 def _errors(table: pd.DataFrame) -> dict[str, Callable[[Any], str]]:
