@@ -46,9 +46,9 @@ def _augmented(given: Given, typed: pd.DataFrame, draw: Draw) -> pd.DataFrame:
         donors = np.full(len(draw.records), -1) if draw.donors is None else draw.donors[:, list(typed).index(field)]
         holders, new = _holders(draw.records[field], typed[field], donors)
         values = real.take(np.append(np.arange(len(real)), holders)).reset_index(drop=True)
-        plain = isinstance(real.dtype, np.dtype) and real.dtype.kind == typed[field].dtype.kind
+        plain = isinstance(real.dtype, np.dtype | pd.StringDtype) and real.dtype.kind == typed[field].dtype.kind
         if new.any() and name == field and plain and family(real) == family(typed[field]):
-            values.iloc[len(real) + np.flatnonzero(new)] = draw.records[field].to_numpy(real.dtype)[new]
+            values.iloc[len(real) + np.flatnonzero(new)] = draw.records[field][new].astype(real.dtype).to_numpy()
         columns[name] = values.take(draw.order).reset_index(drop=True)
     return pd.DataFrame(columns)
 
