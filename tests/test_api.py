@@ -36,7 +36,7 @@ def test_the_reference_lists_the_arguments_of_estimate_and_every_command(command
     listed = re.findall(r"`(\w+)`", "".join(line.split("|")[1] for line in table.splitlines()[2:]))
     assert sorted(listed) == sorted(inspect.signature(fdrbench.estimate).parameters)
     commands = [
-        each.name or each.callback.__name__
+        each.name or each.callback.__name__.replace("_", "-")
         for group in app.registered_groups
         for each in group.typer_instance.registered_commands
     ]

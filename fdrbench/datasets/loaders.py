@@ -8,17 +8,17 @@ from zipfile import ZipFile
 
 import pandas as pd
 
-Tables = tuple[pd.DataFrame, pd.DataFrame]
+BothFiles = tuple[pd.DataFrame, pd.DataFrame]
 _CODES = tomllib.loads(files(__package__).joinpath("codes.toml").read_text(encoding="utf-8"))
 
 
-def abt_buy(archive: Path) -> Tables:
+def abt_buy(archive: Path) -> BothFiles:
     a, b = _leipzig(archive, "Abt.csv", "Buy.csv", "abt_buy_perfectMapping.csv")
     a, b = (file.assign(title=file["name"], brand=file["name"].str.split().str[0]) for file in (a, b))
     return _cut(a, b, "title brand description price")
 
 
-def artists(moma: Path, gallery: Path) -> Tables:
+def artists(moma: Path, gallery: Path) -> BothFiles:
     a = pd.read_csv(moma).rename(columns={"ULAN": "id", "DisplayName": "name", "Nationality": "nationality"})
     a = a.assign(birth_year=a["BeginDate"].where(a["BeginDate"] > 0), death_year=a["EndDate"].where(a["EndDate"] > 0))
     names = {"ulanid": "id", "forwarddisplayname": "name", "beginyear": "birth_year", "endyear": "death_year"}
@@ -28,7 +28,7 @@ def artists(moma: Path, gallery: Path) -> Tables:
     return _cut(a, b, "name first_name last_name birth_year death_year nationality")
 
 
-def baseball(lahman: Path, retrosheet: Path) -> Tables:
+def baseball(lahman: Path, retrosheet: Path) -> BothFiles:
     """`birth_state` is missing outside the US."""
     names = {"retroID": "id", "nameFirst": "first_name", "nameGiven": "given_names", "nameLast": "last_name"}
     names |= {f"birth{part}": f"birth_{part.lower()}" for part in ("Year", "Month", "Day", "City")}
@@ -44,7 +44,7 @@ def baseball(lahman: Path, retrosheet: Path) -> Tables:
     return _cut(a, b, f"first_name given_names last_name {born} bats throws height weight")
 
 
-def congress(legislators: Path, voteview: Path) -> Tables:
+def congress(legislators: Path, voteview: Path) -> BothFiles:
     """State, party and chamber are those of the last term."""
     a = pd.read_csv(legislators)
     a = a.assign(birth_year=pd.to_numeric(a["birthday"].str[:4]), chamber=a["type"])
@@ -62,18 +62,18 @@ def congress(legislators: Path, voteview: Path) -> Tables:
     return _cut(a, b, "first_name last_name birth_year state party chamber")
 
 
-def dblp_acm(archive: Path) -> Tables:
+def dblp_acm(archive: Path) -> BothFiles:
     a, b = _leipzig(archive, "DBLP2.csv", "ACM.csv", "DBLP-ACM_perfectMapping.csv")
     return _cut(a.astype({"year": int}), b.astype({"year": int}), "title authors venue year")
 
 
-def febrl(*paths: Path) -> Tables:
+def febrl(*paths: Path) -> BothFiles:
     a, b = (pd.read_csv(path, dtype=str, skipinitialspace=True) for path in paths)
     a, b = (file.assign(id=file["rec_id"].str.extract(r"(\d+)", expand=False).astype(int)) for file in (a, b))
     return _cut(a, b, " ".join(a.columns[1:-1]))
 
 
-def fec(*paths: Path) -> Tables:
+def fec(*paths: Path) -> BothFiles:
     """B has the row of 2020 for those who ran in both of its years.
 
     Someone who registers afresh gets a new id, so ids that share a first name, surname and state are left out.
@@ -91,7 +91,7 @@ def fec(*paths: Path) -> Tables:
     return _cut(rows[in_a], rows[~in_a], "first_name last_name party office city state")
 
 
-def fide(earlier: Path, later: Path) -> Tables:
+def fide(earlier: Path, later: Path) -> BothFiles:
     def read(path: Path, *spans: tuple[int, int]) -> pd.DataFrame:
         columns = ["id", "name", "title", "country", "rating", "born", "flag"]
         file = pd.read_fwf(path, colspecs=spans, names=columns, skiprows=1, encoding="latin-1").dropna(subset="name")
@@ -108,14 +108,14 @@ def fide(earlier: Path, later: Path) -> Tables:
     return _cut(a, b, "first_name last_name birth_date birth_year sex country title rating")
 
 
-def fifa(*paths: Path) -> Tables:
+def fifa(*paths: Path) -> BothFiles:
     names = {"player_id": "id", "birthdate": "birth_date", "preferred_foot": "foot"}
     a, b = (pd.read_csv(path).rename(columns=names) for path in paths)
     a, b = (f.join(_first_last(f["name"])).assign(birth_year=pd.to_numeric(f["birth_date"].str[:4])) for f in (a, b))
     return _cut(a, b, "first_name last_name birth_date birth_year nationality height weight foot")
 
 
-def gss(*paths: Path) -> Tables:
+def gss(*paths: Path) -> BothFiles:
     names = {"cohort": "birth_year", "reg16": "region_at_16", "educ": "school_years", "sibs": "siblings"}
     names |= {"childs": "children", "relig": "religion"}
     same = ["zodiac", "sex", "race", "region", "marital"]
@@ -129,13 +129,13 @@ def gss(*paths: Path) -> Tables:
     return _cut(rows[rows["wave"] == 1], rows[rows["wave"] == 3], " ".join(["panel", *names.values(), *same]))
 
 
-def historical(path: Path) -> Tables:
+def historical(path: Path) -> BothFiles:
     rows = pd.read_parquet(path).rename(columns={"cluster": "id"}).sample(frac=1, random_state=0)
     turn = rows.groupby("id").cumcount()
     return _cut(rows[turn == 0], rows[turn == 1], "first_name surname dob birth_place postcode_fake gender occupation")
 
 
-def nba(league: Path, reference: Path, crosswalk: Path) -> Tables:
+def nba(league: Path, reference: Path, crosswalk: Path) -> BothFiles:
     ids = pd.read_csv(crosswalk, encoding="latin-1").dropna(subset=["NBAID", "BBRefID"])
     a = pd.read_csv(league).rename(columns=str.lower)
     a = a.assign(
@@ -158,7 +158,7 @@ def nba(league: Path, reference: Path, crosswalk: Path) -> Tables:
     return _cut(a, b, "first_name last_name birth_date birth_year height weight position first_season")
 
 
-def nfl(reference: Path, espn: Path) -> Tables:
+def nfl(reference: Path, espn: Path) -> BothFiles:
     """The id is the year and the pick. The two sites number ten picks of 2007 differently, so those are left out."""
 
     def picks(file: pd.DataFrame) -> pd.DataFrame:
@@ -177,7 +177,7 @@ def nfl(reference: Path, espn: Path) -> Tables:
     return _cut(picks(a), picks(b), "first_name last_name college position team year")
 
 
-def nls(path: Path) -> Tables:
+def nls(path: Path) -> BothFiles:
     names = {"birth_yr": "birth_year", "grade": "school_years", "msp": "married", "not_smsa": "rural"}
     names |= {"c_city": "central_city", "ind_code": "industry", "occ_code": "occupation"}
     same = ["race", "south", "hours"]
@@ -186,7 +186,7 @@ def nls(path: Path) -> Tables:
     return _cut(rows[rows["year"] == 85], rows[rows["year"] == 88], " ".join([*names.values(), *same]))
 
 
-def soep(path: Path) -> Tables:
+def soep(path: Path) -> BothFiles:
     """`income` is the household's, in thousands of marks."""
     names = {"educ": "school_years", "outwork": "out_of_work", "self": "self_employed", "hhninc": "income"}
     rows = _read_rda(path, ["id", "year", "age", "female", "married", "kids", *names]).rename(columns=names)
@@ -195,12 +195,12 @@ def soep(path: Path) -> Tables:
     return _cut(a, b, "birth_year female married kids school_years out_of_work self_employed income")
 
 
-def transactions(*paths: Path) -> Tables:
+def transactions(*paths: Path) -> BothFiles:
     a, b = (pd.read_parquet(path).rename(columns={"ground_truth": "id"}) for path in paths)
     return _cut(a, b, "memo transaction_date amount")
 
 
-def union_army(service: Path, census: Path) -> Tables:
+def union_army(service: Path, census: Path) -> BothFiles:
     """The soldiers' relatives in the census have no id, and are left out."""
     a, b = pd.read_csv(service), pd.read_csv(census).dropna(subset="label_true")
     a["birth_year"] = a["enlistment_year"] - a["enlistment_age"]
@@ -210,13 +210,13 @@ def union_army(service: Path, census: Path) -> Tables:
     return _cut(a, b, "first_name middle_initial last_name birth_year birth_month birth_place")
 
 
-def _cut(a: pd.DataFrame, b: pd.DataFrame, columns: str) -> Tables:
+def _cut(a: pd.DataFrame, b: pd.DataFrame, columns: str) -> BothFiles:
     """Both files cut to `columns` and to the first row of each id."""
     a, b = (file.dropna(subset="id").drop_duplicates("id")[["id", *columns.split()]] for file in (a, b))
     return a.reset_index(drop=True), b.reset_index(drop=True)
 
 
-def _leipzig(archive: Path, *names: str) -> Tables:
+def _leipzig(archive: Path, *names: str) -> BothFiles:
     """A record of B takes the id of its partner. One that has several partners, or shares one, takes the first."""
     with ZipFile(archive) as folder:
         a, b, pairs = (pd.read_csv(folder.open(name), encoding="latin-1", dtype=str) for name in names)

@@ -141,7 +141,7 @@ def _fetch(url: str, sha256: str, path: Path, download: bool) -> None:
         raise InputError(f"{url} is not the file that fdrbench knows, so it was not kept; {remedy}.") from None
 
 
-def _tables(name: str, *_key: object) -> loaders.Tables:
+def _tables(name: str, *_key: object) -> loaders.BothFiles:
     # Publishers often sort by id or by name, which a linker that breaks ties by row order would gain from.
     a, b = getattr(loaders, name)(*_paths(name))
     return a.sample(frac=1, random_state=1, ignore_index=True), b.sample(frac=1, random_state=2, ignore_index=True)

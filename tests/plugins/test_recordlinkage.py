@@ -72,13 +72,11 @@ def test_files_with_nothing_in_common_give_no_links(toolkit):
     assert make_linker("recordlinkage", [fdrbench.Field("x")], {}, 0)(a, b).empty
 
 
-def test_own_comparison_of_dates_from_text_files(tmp_path):
-    import recordlinkage
-
+def test_own_comparison_of_dates_from_text_files(toolkit, tmp_path):
     files = fdrbench.simulate("nltcs", size_a=60, size_b=80)
     for name, file in (("a", files.a), ("b", files.b)):
         file.to_csv(tmp_path / f"{name}.csv")
-    comparer = recordlinkage.Compare().date("birth_date", "birth_date").exact("state", "state")
+    comparer = toolkit.Compare().date("birth_date", "birth_date").exact("state", "state")
     options = {"comparer": comparer, "blocking": "sex"}
     assert (
         len(
@@ -88,7 +86,7 @@ def test_own_comparison_of_dates_from_text_files(tmp_path):
     )
 
 
-def test_the_report_gives_the_version_the_rules_and_the_weights(small):
+def test_the_report_gives_the_version_the_rules_and_the_weights(toolkit, small):
     result = fdrbench.estimate(
         small.a, small.b, small.fields, "recordlinkage", linker_options={"blocking": "sex"}, repeats=1
     )
