@@ -15,6 +15,9 @@ from fdrbench.matching.levels import EQUAL
 NAMESAKES = 0.01
 # Where fields are shared by families, real files hold up to a few times the identical strangers that chance gives.
 _TIMES_CHANCE = 3.0
+# Where both files repeat a person, each record may find a match, and only the pairs between matched records are spare.
+# They count for this much in each file, since one pair of twins makes two of them.
+_OF_BOTH = 0.25
 _BAND_EDGES, _ROUNDS = np.geomspace(0.1, 1000, 9), 20
 
 
@@ -41,7 +44,8 @@ class Duplicates:
         usual = np.quantile(likeness[identical], 0.5, weights=weights, method="inverted_cdf") if len(weights) else 0
         rare = identical & (likeness >= min(usual, 1 / NAMESAKES))
         matches, by_chance = matched[rare].sum(), dot(matched[rare], 1 / likeness[rare])
-        spare = np.array([dot(state[rare], pairs.copies[rare]) for state in (states.large_taken, states.small_taken)])
+        taken = (state[rare] + _OF_BOTH * states.both_taken[rare] for state in (states.large_taken, states.small_taken))
+        spare = np.array([dot(each, pairs.copies[rare]) for each in taken])
         # An identical record is spare only if the match is identical too.
         shares = np.maximum(spare - by_chance, 0) / (matches + 1) * (matched.sum() + 1) / (matched[identical].sum() + 1)
         # Fields too weak to identify a person also cluster different people, so there most records must be spare.

@@ -34,6 +34,19 @@ def test_several_rows_a_person(rows, person):
     assert people["count"] == pytest.approx(files.a["id"].nunique(), rel=0.05 * (person is None))
 
 
+@pytest.mark.parametrize("copies", [2, 3])
+@pytest.mark.parametrize("one_to_one", [True, False])
+def test_files_that_repeat_everyone_equally_often(copies, one_to_one):
+    files = registry()
+    a, b = (pd.concat([file] * copies) for file in (files.a, files.b))
+    assert_right(fdrbench.estimate(a, b, files.fields, truth="id", one_to_one=one_to_one, repeats=1).headline)
+
+
+def test_a_file_with_several_rows_a_person_against_itself():
+    files = registry(rows_a=3)
+    assert_right(fdrbench.estimate(files.a, files.a, files.fields, truth="id", repeats=1).headline)
+
+
 def test_many_to_one_keeps_one_link_for_each_episode(tmp_path):
     files = registry(rows_a=3)
     result = estimate(files, assignment="many-to-one")
