@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fdrbench.core.arrays import Floats, dot
+from fdrbench.core.arrays import Bools, Floats, dot
 from fdrbench.estimator.people import People
 from fdrbench.estimator.states import States
 from fdrbench.matching.comparer import Agreements
@@ -18,17 +18,21 @@ _TIMES_CHANCE = 3.0
 # Where both files repeat a person, each record may find a match, and only the pairs between matched records are spare.
 # They count for this much in each file, since one pair of twins makes two of them.
 _OF_BOTH = 0.25
+# Weak fields also cluster different people, so there a file clearly repeats people only if it has under this share of
+# the lone records that chance leaves. It may do so if its spare records pass this multiple of chance by this share.
+_MOST_LONE, _MAYBE_TIMES_CHANCE, _MAYBE_SPARE = 0.4, 1.4, 0.05
 _BAND_EDGES, _ROUNDS = np.geomspace(0.1, 1000, 9), 20
 
 
 @dataclass(frozen=True)
 class Duplicates:
-    """Spare records per match, in the small file and in the large."""
+    """Signs that the small file, and the large, repeat people."""
 
-    #: Those that chance does not explain.
-    possible: tuple[float, float]
-    #: The same, but 0 where namesakes or noise would explain them.
-    clear: tuple[float, float]
+    #: The spare records per match that chance does not explain.
+    possible: Floats
+    #: Whether different people cannot explain them, and whether only clusters of such people can.
+    clear: Bools
+    suspected: Bools
     #: Whether a typical match is too alike for strangers.
     identifying: bool
 
@@ -44,14 +48,18 @@ class Duplicates:
         usual = np.quantile(likeness[identical], 0.5, weights=weights, method="inverted_cdf") if len(weights) else 0
         rare = identical & (likeness >= min(usual, 1 / NAMESAKES))
         matches, by_chance = matched[rare].sum(), dot(matched[rare], 1 / likeness[rare])
-        taken = (state[rare] + _OF_BOTH * states.both_taken[rare] for state in (states.large_taken, states.small_taken))
-        spare = np.array([dot(each, pairs.copies[rare]) for each in taken])
+        taken = states.large_taken, states.small_taken, states.both_taken
+        *one, both = (dot(state[rare], pairs.copies[rare]) for state in taken)
+        spare, at_most = np.add(one, _OF_BOTH * both), np.add(one, both)
         # An identical record is spare only if the match is identical too.
         shares = np.maximum(spare - by_chance, 0) / (matches + 1) * (matched.sum() + 1) / (matched[identical].sum() + 1)
-        # Fields too weak to identify a person also cluster different people, so there most records must be spare.
-        namesakes = NAMESAKES if usual >= 1 / NAMESAKES else 1
-        clear = shares * (spare > _TIMES_CHANCE * by_chance + namesakes * matches + np.sqrt(np.abs(spare) + 1))
-        return cls((float(shares[0]), float(shares[1])), (float(clear[0]), float(clear[1])), namesakes < 1)
+        noise, identifying = np.sqrt(np.abs(spare) + 1), bool(usual >= 1 / NAMESAKES)
+        suspected = at_most > _MAYBE_TIMES_CHANCE * by_chance + _MAYBE_SPARE * matches + noise
+        if identifying:
+            return cls(shares, spare > _TIMES_CHANCE * by_chance + NAMESAKES * matches + noise, suspected, True)
+        lone = np.array([matched[rare & (rows.counts[row] == 1)].sum() for rows, row in pairs.sides])
+        expected = dot(matched[rare], np.exp(-1 / likeness[rare]))
+        return cls(shares, suspected & (lone + np.sqrt(expected + 1) < _MOST_LONE * expected), suspected, False)
 
 
 def left_apart(people: People, spare: Floats, matched: Floats, likeness: Floats) -> Floats:

@@ -52,11 +52,17 @@ class Estimator:
         self._faint = np.maximum(reference.likeness(linked), variants / len(large)) < unexplained.LIKENESS
         self._unexplained = self._faint & (evidence.of_link >= evidence.candidates) & unexplained.imitable(linked)
         kinds = [field.kind for field in linked.fields]
-        self._fields = len(kinds)
+        self._fields, self._if_grouped = len(kinds), np.ones(len(base))
         #: Whether records that are alike must be one person's. A household shares a surname and an address.
-        self.identifying = self.posterior.identifying and bool(
+        self.identifying = self.posterior.duplicates.identifying and bool(
             {"date", "identifier"} & set(kinds) or kinds.count("name") >= _NAMES
         )
+
+    def allow_for(self, grouped: "Estimator") -> None:
+        """Let the interval reach down to the estimate that takes alike records for one person's."""
+        false = np.append(grouped.posterior.false[grouped._pair], 1.0)[grouped._of_link]
+        seen, rows = self._of_link >= 0, len(self._base)
+        self._if_grouped = np.bincount(self._of_link[seen], false[seen], rows) / np.bincount(self._of_link[seen])
 
     def decoys_needed(self, least: float, share: float) -> float:
         """How many synthetic decoys keep their noise to this share of the error in the links from a score up."""
@@ -119,6 +125,7 @@ class Estimator:
             guessed *= people.sizes[linked] if people.basis == "fields" else 1
         duplicate = (posterior.duplicate + (1 - false - posterior.duplicate) * (1 - 1 / guessed))[pair]
         duplicate = np.maximum(duplicate - doubt, 0)
+        uncounted = np.maximum(false[pair] - self._if_grouped, 0)
         # Two records that look like a match, though their people do not, may have been put with the wrong ones.
         misplaced = (false * (guessed > 1))[pair] * self._own_likeness / (1 + self._own_likeness)
         # A pair of people's k links are all true or all false, so their variances add up to k squared times one's.
@@ -127,9 +134,9 @@ class Estimator:
             false[pair] + doubt,
             (variance[pair] + CLUSTERING * doubt * (1 - doubt)) * (2 * rank + 1),
             np.hypot(error[pair], OF_GROUPING * (doubt + misplaced)),
-            namesakes * duplicate,
+            namesakes * duplicate - uncounted,
         )
-        links = {**dict(zip(PARTS, parts, strict=True)), "duplicate": duplicate}
+        links = {**dict(zip(PARTS, parts, strict=True)), "duplicate": duplicate + uncounted}
         links |= {"decoy_variance": noise[pair] * (2 * rank + 1), "reference": posterior.reference[pair] + doubt}
         links |= {"kin": np.maximum(false - posterior.reference, 0)[pair], "relative": posterior.relatives[pair]}
         links["identical"] = self._identical[pair]

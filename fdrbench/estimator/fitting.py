@@ -1,5 +1,7 @@
 """Fit the estimator to two files and their links."""
 
+import numpy as np
+
 from fdrbench.core.files import Files
 from fdrbench.core.links import Links
 from fdrbench.estimator.false_links import Estimator
@@ -20,16 +22,20 @@ def fit_estimator(files: Files, base: Links, rules: Cleaner, comparer: Comparer 
     if comparer is None or not comparer.serves(small.typical, fields, clean):
         comparer = Comparer(small.typical, fields, clean)
     estimator = _fitted(comparer, base, (small, large))
-    shares = estimator.posterior.duplicates
-    spare = [share > 0 and people.basis == "records" for share, people in zip(shares, (small, large), strict=True)]
-    if not any(spare):
+    signs, ungrouped = estimator.posterior.duplicates, np.array([each.basis == "records" for each in (small, large)])
+    if not any(spare := ungrouped & (signs.clear | signs.suspected)):
         return estimator
     small, large = (
         group(people.records, comparer, estimator.reference.model, estimator.identifying) if repeated else people
         for people, repeated in zip((small, large), spare, strict=True)
     )
     comparer = Comparer(small.typical, fields, clean) if spare[0] else comparer
-    return _fitted(comparer, base, (small, large))
+    grouped = _fitted(comparer, base, (small, large))
+    if any(ungrouped & signs.clear):
+        return grouped
+    # Taking a cluster of strangers for one person gives far too low an estimate, so it only sets the lower bound.
+    estimator.allow_for(grouped)
+    return estimator
 
 
 def _fitted(comparer: Comparer, base: Links, people: tuple[People, People]) -> Estimator:

@@ -10,7 +10,7 @@ from fdrbench.core.arrays import Array, Floats
 
 #: The columns of a result's links that the noise model sums over any set of them: the chance of being false, the
 #: variance that the link adds alone, the standard error that it shares with the others, and the chance that it is
-#: true only through a duplicate.
+#: true only through a duplicate, which is negative where the estimate counts it as false.
 PARTS = ("false_probability", "false_variance", "false_error", "duplicate_probability")
 Z = 1.96
 
@@ -19,7 +19,7 @@ def bounds(total: Mapping[str, Floats], links: Array) -> tuple[Floats, Floats]:
     """A 95% interval for the number of false links in sets of `links` links, from their totals of `PARTS`.
 
     It is the score interval of an overdispersed count, widened by the shared error. One link is added to the count, so
-    that none is never certain. The upper bound takes duplicates for different people.
+    that none is never certain. One bound takes the other view of the duplicates.
 
     >>> total = dict(zip(PARTS, np.array([[99.0], [99.0], [0.0], [0.0]])))
     >>> np.round(bounds(total, np.array([1000.0]))).ravel().tolist()
@@ -28,7 +28,8 @@ def bounds(total: Mapping[str, Floats], links: Array) -> tuple[Floats, Floats]:
     false, variance, error, duplicates = (total[name] for name in PARTS)
     skew = Z * (variance + 1) / (false + 1) / 2
     reach = np.sqrt(variance + 1 + skew**2 + error**2)
-    low, high = false + Z * (skew - reach), false + Z * (skew + reach) + duplicates
+    low = false + Z * (skew - reach) + np.minimum(duplicates, 0)
+    high = false + Z * (skew + reach) + np.maximum(duplicates, 0)
     return np.maximum(np.floor(low), 0), np.clip(high, false, np.maximum(links, false))
 
 

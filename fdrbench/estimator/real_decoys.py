@@ -51,14 +51,11 @@ class Posterior:
     #: The expected number of people in both files, and of the large file's records with no partner.
     matches: float
     large_singles: float
-    #: Spare records per match, in the small file and in the large.
-    duplicates: tuple[float, float]
+    duplicates: Duplicates
     #: How many singles a typical decoy stands for.
     weight: float
     #: Each link's chance of joining relatives who would pass for a match.
     relatives: Floats
-    #: Whether a typical match is too alike for strangers.
-    identifying: bool
     #: For every pair of the evidence, linked or not, its chance of joining one person's records.
     true: Floats
 
@@ -125,10 +122,9 @@ def calibrate(reference: Reference, evidence: Evidence, people: tuple[People, Pe
         namesake,
         dot(states.match, pairs.copies),
         dot(beliefs.single[1], counts[1]),
-        duplicates.clear,
+        duplicates,
         weight,
         relatives,
-        duplicates.identifying,
         states.match + duplicate,
     )
 

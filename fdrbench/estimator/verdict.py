@@ -103,8 +103,8 @@ def _checks(row: CurveRow, diagnostics: Diagnostics) -> Iterator[Check]:
     yield _check(
         "duplicates",
         diagnostics.get("identifying") or row["duplicate_links"] <= _MOST_GUESSED * false + 1,
-        f"About {row['duplicate_links']:,.0f} links are counted as true because a file seems to hold duplicates, or "
-        "several rows for a person",
+        f"About {row['duplicate_links']:,.0f} links are true only if a file holds duplicates, or several rows for a "
+        "person",
         "but these fields cannot tell those from different people; name the column that groups them with --person",
     )
     yield _check(

@@ -42,6 +42,22 @@ def test_files_that_repeat_everyone_equally_often(copies, one_to_one):
     assert_right(fdrbench.estimate(a, b, files.fields, truth="id", one_to_one=one_to_one, repeats=1).headline)
 
 
+@pytest.mark.parametrize("fields", ["surname:name,birth_year,sex", "birth_year,sex,town"])
+@pytest.mark.parametrize("shares", [(0.3, 0), (0, 0.6), (0.3, 0.3), (1, 0), (1, 1)])
+def test_repeated_rows_on_weak_fields_are_covered_and_named(fields, shares):
+    files = fdrbench.simulate("names", size_a=3000, size_b=3500, seed=3)
+    a, b = (
+        pd.concat([file, file.sample(frac=share, random_state=0)])
+        for file, share in zip((files.a, files.b), shares, strict=True)
+    )
+    result = fdrbench.estimate(a, b, fields, truth="id", thresholds=0.2, repeats=1)
+    row = result.headline
+    assert row["fdr_low"] <= row["true_fdr"] <= row["fdr_high"]
+    assert "--person" in str(result.verdict)
+    if max(shares) == 1:
+        assert row["fdr"] == pytest.approx(row["true_fdr"], rel=0.35)
+
+
 def test_a_file_with_several_rows_a_person_against_itself():
     files = registry(rows_a=3)
     assert_right(fdrbench.estimate(files.a, files.a, files.fields, truth="id", repeats=1).headline)

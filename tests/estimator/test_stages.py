@@ -135,8 +135,10 @@ def test_spare_identical_records_are_duplicates_only_beyond_namesakes():
         match, none = 1 / pairs.copies, np.zeros(1000)
         return Duplicates.find(pairs, States(match, none, 1 - match, none, none), np.full(1000, likeness))
 
-    assert found(200).clear == pytest.approx((0, 0.2), rel=0.01)
-    assert found(8).clear == found(200, likeness=50.0).clear == (0, 0)
+    assert found(200).clear.tolist() == found(200, likeness=50.0).suspected.tolist() == [False, True]
+    assert found(200).possible == pytest.approx((0, 0.2), rel=0.01)
+    assert not any([*found(8).clear, *found(8).suspected, *found(200, likeness=50.0).clear])
+    assert found(900, likeness=50.0).clear.tolist() == [False, True]
     assert found(8).possible == pytest.approx((0, 0.008), rel=0.01)
 
 
@@ -191,7 +193,7 @@ def test_copies_count_beyond_the_files_own_twins():
 
 def test_a_links_errors_grow_with_its_doubt_and_with_what_the_decoys_changed():
     states, none = States(*np.array([[0.5], [0.25], [0.25], [0], [0]])), np.zeros(1)
-    posterior = real_decoys.Posterior(states, np.array([0.65]), none, none, 100, 100, (0, 0), 6, none, True, none)
+    posterior = real_decoys.Posterior(states, np.array([0.65]), none, none, 100, 100, None, 6, none, none)
     assert own_variance(posterior.false, posterior) == pytest.approx(0.25 * (1.5 + 6 / 2))
     no = np.array([False])
     # The doubt gives 0.08 * 0.25 * 2, the change 0.2 * 0.15, and the floor for relatives 0.01 / 2.
@@ -202,6 +204,8 @@ def test_a_shared_error_and_duplicates_widen_the_interval():
     # The skew is 0.98, and the reach sqrt(100 + 0.96 + 24^2) = 26.02.
     low, high = bounds(dict(zip(PARTS, np.array([[99.0], [99], [24], [7]]), strict=True)), np.array([1000]))
     assert (low[0], high[0]) == pytest.approx((49, 99 + 1.96 * 27 + 7), abs=0.01)
+    low, high = bounds(dict(zip(PARTS, np.array([[99.0], [99], [24], [-7]]), strict=True)), np.array([1000]))
+    assert (low[0], high[0]) == pytest.approx((49 - 7, 99 + 1.96 * 27), abs=0.01)
 
 
 @given(st.integers(1, 10**6), st.floats(0, 1), st.lists(st.floats(0, 1e7), min_size=3, max_size=3))
