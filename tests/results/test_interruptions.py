@@ -18,10 +18,12 @@ posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and l
 
 # Saves version 2 in a child for each step, and sends the child a signal just before that step touches the disk.
 INTERRUPTER = """
-import os, sys
+import os, signal, sys
 import pandas as pd
 from fdrbench.results.folder import save_folder
 
+# A shell's background jobs ignore Ctrl-C, and so do their children.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 root, number, steps = sys.argv[1], int(sys.argv[2]), int(sys.argv[3])
 for step in range(steps):
     if os.fork() == 0:
