@@ -10,7 +10,7 @@ import pydantic
 
 from fdrbench.core.errors import InputError
 from fdrbench.plugins.contracts import Linker
-from fdrbench.plugins.r import ROptions, ROptionsT, RPlugin, installed_packages, numbers_from_r
+from fdrbench.plugins.r import ROptions, RPlugin, installed_packages, numbers_from_r
 
 #: These packages compare only strings, numbers and categories.
 _KINDS = {"identifier": "exact", "postcode": "exact", "coordinates": "exact", "measurement": "exact", "text": "name"}
@@ -37,7 +37,7 @@ class RFunction(RPlugin[RFunctionOptions], Linker[RFunctionOptions]):
         return _pairs(self.call_r(self.options.script, self.options.function, a, b, **self.options.arguments))
 
 
-class RPackageLinker(RPlugin[ROptionsT], Linker[ROptionsT]):
+class RPackageLinker[ROptionsT: ROptions](RPlugin[ROptionsT], Linker[ROptionsT]):
     """Calls `link(a, b, kinds, options)` in the R file beside the adapter's module."""
 
     values = "cleaned"

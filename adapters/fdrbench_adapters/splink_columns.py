@@ -54,7 +54,7 @@ def text_columns(settings: Mapping[str, Any], types: pd.Series) -> dict[str, str
     }
 
 
-def _conditions(settings: Mapping[str, Any], dialect: str) -> Iterator["Expression"]:
+def _conditions(settings: Mapping[str, Any], dialect: str) -> Iterator[Expression]:
     """Each blocking rule and comparison level, with `l.Born` and `Born_l` both renamed `born`."""
     from sqlglot import exp, parse_one
 
@@ -69,13 +69,13 @@ def _conditions(settings: Mapping[str, Any], dialect: str) -> Iterator["Expressi
             yield condition
 
 
-def _names(condition: "Expression") -> list[str]:
+def _names(condition: Expression) -> list[str]:
     from sqlglot import exp
 
     return list(dict.fromkeys(column.name for column in condition.find_all(exp.Column)))
 
 
-def _fewest_texts(condition: "Expression", typed: Mapping[str, str], database: Any) -> tuple[str, ...]:
+def _fewest_texts(condition: Expression, typed: Mapping[str, str], database: Any) -> tuple[str, ...]:
     """Which typed columns must be text for DuckDB to accept the condition. If none will do, splink reports it."""
     import duckdb
     from sqlglot import exp
@@ -92,7 +92,7 @@ def _fewest_texts(condition: "Expression", typed: Mapping[str, str], database: A
     return ()
 
 
-def _date_format(column: str, conditions: list["Expression"]) -> str:
+def _date_format(column: str, conditions: list[Expression]) -> str:
     """The format that the settings parse a column of dates with, which is how the user's files write them."""
     from sqlglot import exp
 

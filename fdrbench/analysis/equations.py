@@ -28,10 +28,10 @@ class Observations:
     a_row: Ints
     b_row: Ints
 
-    def __getitem__(self, rows: Array) -> "Observations":
+    def __getitem__(self, rows: Array) -> Observations:
         return Observations(*(column[rows] for column in vars(self).values()))
 
-    def with_terms(self, terms: Bools) -> "Observations":
+    def with_terms(self, terms: Bools) -> Observations:
         return replace(self, design=self.design[:, terms])
 
 
@@ -73,7 +73,7 @@ def _solve(pairs: Observations, weights: Floats, logistic: bool) -> Floats:
         residuals, information = _linearised(pairs, weights, coefficients, logistic)
         try:
             step = linalg.cho_solve(linalg.cho_factor(information), pairs.design.T @ residuals)
-        except (linalg.LinAlgError, ValueError):
+        except linalg.LinAlgError, ValueError:
             break
         coefficients += step
         if not logistic or np.abs(pairs.design @ step).max() < 1e-8:

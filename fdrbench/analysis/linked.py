@@ -1,5 +1,7 @@
 """A set of links, joined to the users' other columns."""
 
+from __future__ import annotations  # So `inspect.signature` needs no import that is left until use.
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -85,7 +87,7 @@ class Linked:
             self.result, self.row, self.fdr_by(by, bands).rename(columns={"group": ", ".join(np.ravel(by))})
         )
 
-    def regress(self, formula: str, family: str = "linear") -> "Regression":
+    def regress(self, formula: str, family: str = "linear") -> Regression:
         """Fit a "linear" or "logistic" model, given as a statsmodels formula, here and along the result's curve."""
         from fdrbench.analysis.regression import Regression, regress
 

@@ -1,5 +1,7 @@
 """Regressions on linked data, as they stand and corrected for false links, at each threshold."""
 
+from __future__ import annotations  # So `inspect.signature` needs no import that is left until use.
+
 import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -66,7 +68,7 @@ class Regression(Output):
     def charts(self) -> dict[str, Chart]:
         return {term: coefficient_chart(self.curve, term) for term in self.coefficients.index}
 
-    def plot(self, *terms: str) -> "Figure":
+    def plot(self, *terms: str) -> Figure:
         """Coefficient against estimated FDR, for these `terms` or the first three after the intercept."""
         charts = self.charts()
         if unknown := [term for term in terms if term not in charts]:

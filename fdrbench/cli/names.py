@@ -137,7 +137,7 @@ def merge(
     _deliver(merge_decisions(_load_estimate(estimate, out), sheets, Reading(encoding=encoding)), out)
 
 
-def _load_estimate(folder: Path, out: Path) -> "Result":
+def _load_estimate(folder: Path, out: Path) -> Result:
     from fdrbench.results.result import as_result
 
     _check(out)
@@ -148,7 +148,7 @@ def _check(out: Path | None) -> None:
     check_outputs(out, None, "a step around a linkage")
 
 
-def _deliver(found: "Output", out: Path | None) -> None:
+def _deliver(found: Output, out: Path | None) -> None:
     typer.echo(found)
     if out is not None:
         typer.echo(f"Saved to {found.save(out)}.")

@@ -38,7 +38,7 @@ def check_outputs(out: Path | None, max_fdr: float | None, kind: str = "estimate
         check_target(max_fdr)
 
 
-def deliver(result: "Result", out: Path | None, max_fdr: float | None) -> None:
+def deliver(result: Result, out: Path | None, max_fdr: float | None) -> None:
     """Print the curve, the answer and the verdict, and save the result if asked."""
     from fdrbench.core.wording import percent
     from fdrbench.inputs.profile import Profile
@@ -69,7 +69,7 @@ def deliver(result: "Result", out: Path | None, max_fdr: float | None) -> None:
         typer.echo(f"Saved to {out}. Open {out / 'report.html'} for the full report.")
 
 
-def _print_curve(result: "Result") -> None:
+def _print_curve(result: Result) -> None:
     from fdrbench.core.wording import percent
 
     labelled = {"true_fdr": "true FDR", "true_recall": "true recall"} if "true_fdr" in result.curve else {}

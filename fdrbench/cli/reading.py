@@ -35,7 +35,7 @@ def reading_group(
     partial_labels: Annotated[
         bool, Option("--partial-labels", help="The file of true pairs covers only some of the records.")
     ] = False,
-) -> "Reading":
+) -> Reading:
     from fdrbench.inputs.reading import Reading
 
     return Reading(
@@ -51,7 +51,7 @@ def reading_group(
     )
 
 
-def required_fields(fields: str | None, a: Path, b: Path, reading: "Reading") -> str:
+def required_fields(fields: str | None, a: Path, b: Path, reading: Reading) -> str:
     """The fields that the user named. Without any, the error offers the command with suggested ones."""
     if fields is not None:
         return fields

@@ -99,13 +99,13 @@ def check(
     raise typer.Exit(0 if result.passed else 1)
 
 
-def _print(title: str, table: "Table") -> None:
+def _print(title: str, table: Table) -> None:
     if table.rows:
         typer.echo(title)
         print_table(table.headings, table.rows, table.left)
 
 
-def _deliver(findings: "StudyResult", out: Path | None) -> None:
+def _deliver(findings: StudyResult, out: Path | None) -> None:
     typer.echo(findings)
     if reused := findings.summary["reused"]:
         typer.echo(f"Stored runs reused: {reused:,}.")

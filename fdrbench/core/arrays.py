@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -14,14 +14,12 @@ Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.float64]
 Bools = NDArray[np.bool_]
 
-F = TypeVar("F", bound=Callable[..., Any])
-T = TypeVar("T")
 
 _ROWS_PER_TASK = 20_000
 PAIRS_PER_TASK = 250_000
 
 
-def kernel(function: F) -> F:
+def kernel[F: Callable[..., Any]](function: F) -> F:
     """Compile a loop with numba. It is cached on disk, and releases the GIL so that threads can share it."""
     from numba import njit
 
@@ -32,7 +30,7 @@ def kernel(function: F) -> F:
     return cast(F, compiled)
 
 
-def in_threads(work: Callable[[int], T], tasks: int) -> list[T]:
+def in_threads[T](work: Callable[[int], T], tasks: int) -> list[T]:
     """Run `work(0)` to `work(tasks - 1)` on the cores that this process may use, keeping their order."""
     if tasks <= 1:
         return [work(task) for task in range(tasks)]
@@ -43,7 +41,7 @@ def in_threads(work: Callable[[int], T], tasks: int) -> list[T]:
         return list(pool.map(work, range(tasks)))
 
 
-def in_chunks(work: Callable[[slice], T], rows: int, size: int = _ROWS_PER_TASK) -> list[T]:
+def in_chunks[T](work: Callable[[slice], T], rows: int, size: int = _ROWS_PER_TASK) -> list[T]:
     """Run `work` on consecutive slices of `rows` rows, in threads. There is always at least one slice."""
     return in_threads(lambda task: work(slice(task * size, (task + 1) * size)), max(1, -(-rows // size)))
 

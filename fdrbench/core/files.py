@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
-from typing import Any, TypedDict, TypeVar
+from typing import Any, TypedDict
 
 import pandas as pd
 
@@ -16,7 +16,6 @@ from fdrbench.core.links import Links
 from fdrbench.core.measures import Measures, measure
 from fdrbench.core.placeholders import Placeholders
 
-T = TypeVar("T")
 LABELS = ("File A", "File B")
 
 
@@ -62,7 +61,7 @@ class Files:
     #: How many rows of each sort were no records, in A and in B.
     skipped: Sequence[Mapping[str, int]] = ({}, {})
 
-    def part(self, in_a: Bools, in_b: Bools) -> "Files":
+    def part(self, in_a: Bools, in_b: Bools) -> Files:
         """Some of the records, without their ids."""
 
         def side(number: int, kept: Bools) -> tuple[pd.DataFrame, Given, Ints | None]:
@@ -73,11 +72,11 @@ class Files:
         (a, given_a, people_a), (b, given_b, people_b) = side(0, in_a), side(1, in_b)
         return replace(self, a=a, b=b, ids=None, originals=(given_a, given_b), people=(people_a, people_b))
 
-    def with_decoys_in(self, file: str) -> "Files":
+    def with_decoys_in(self, file: str) -> Files:
         """The same files, with the decoys going to the "larger" or the "smaller" one."""
         return self if self.reversed == (file == "smaller") else replace(self, reversed=not self.reversed)
 
-    def orient(self, first: T, second: T) -> tuple[T, T]:
+    def orient[T](self, first: T, second: T) -> tuple[T, T]:
         """Turn (A, B) into (small, large), or back again."""
         return (second, first) if (len(self.a) > len(self.b)) != self.reversed else (first, second)
 
@@ -98,7 +97,7 @@ class Files:
         return Placeholders.find(self.a, self.b)
 
     @cached_property
-    def known(self) -> "Files":
+    def known(self) -> Files:
         """The same files, with their placeholders missing."""
         return replace(self, a=self.placeholders.blanked(self.a), b=self.placeholders.blanked(self.b))
 

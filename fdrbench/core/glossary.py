@@ -4,9 +4,7 @@ import inspect
 import re
 import textwrap
 from collections.abc import Callable
-from typing import Any, TypeVar
-
-D = TypeVar("D", bound=Callable[..., Any])
+from typing import Any
 
 _PARAMETERS = """
 a : DataFrame or path
@@ -93,7 +91,7 @@ _REFERENCES = {
 _HEADING = "Parameters\n----------\n"
 
 
-def documented(function: D) -> D:
+def documented[D: Callable[..., Any]](function: D) -> D:
     """Complete a numpydoc docstring with the shared parameters that it leaves out, in order, and its references."""
     text = inspect.cleandoc(function.__doc__ or "")
     for mark, reference in _REFERENCES.items():

@@ -22,21 +22,21 @@ class Links:
     score: Floats
 
     @classmethod
-    def none(cls) -> "Links":
+    def none(cls) -> Links:
         return cls(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0))
 
     @classmethod
-    def join(cls, parts: Sequence["Links"]) -> "Links":
+    def join(cls, parts: Sequence[Links]) -> Links:
         """The links of several runs, one after another."""
         return cls(*(np.concatenate([getattr(part, name) for part in parts]) for name in ("small", "large", "score")))
 
     def __len__(self) -> int:
         return len(self.score)
 
-    def __getitem__(self, which: Array | slice) -> "Links":
+    def __getitem__(self, which: Array | slice) -> Links:
         return Links(self.small[which], self.large[which], self.score[which])
 
-    def best_first(self) -> "Links":
+    def best_first(self) -> Links:
         """The same links by falling score, and by position within ties."""
         by_position = self[np.argsort(self.keys)]
         return by_position[np.argsort(-by_position.score, kind="stable")]
@@ -60,7 +60,7 @@ class Repeat:
     others: Links
 
     @classmethod
-    def of(cls, run: Links, base: Links) -> "Repeat":
+    def of(cls, run: Links, base: Links) -> Repeat:
         position, score = pd.Index(base.keys).get_indexer(run.keys), np.full(len(base), np.nan)
         score[position[position >= 0]] = run.score[position >= 0]
         kept = ~np.isnan(score)

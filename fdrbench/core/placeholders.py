@@ -28,7 +28,7 @@ class Placeholders:
     values: dict[str, Array]
 
     @classmethod
-    def find(cls, a: pd.DataFrame, b: pd.DataFrame) -> "Placeholders":
+    def find(cls, a: pd.DataFrame, b: pd.DataFrame) -> Placeholders:
         """Those that both files share. One person's many records are not taken for them, since one file has few."""
         sides = [frame.iloc[sample_rows(len(frame), _MOST_RECORDS)] for frame in (a, b)]
         fields = {name: _Common.of([side[name].to_numpy() for side in sides]) for name in a}
@@ -63,7 +63,7 @@ class _Common:
     identifying: bool
 
     @classmethod
-    def of(cls, columns: Sequence[Array]) -> "_Common":
+    def of(cls, columns: Sequence[Array]) -> _Common:
         codes, values = pd.factorize(np.concatenate(columns))
         counts = [np.bincount(part + 1, minlength=len(values) + 1)[1:] for part in np.split(codes, [len(columns[0])])]
         holders = np.minimum(*counts)
@@ -76,7 +76,7 @@ class _Common:
     def spikes(self) -> Bools:
         return self.identifying & (self.holders >= _SPIKE * _MOST_HOLDERS_OF_IDENTIFIERS)
 
-    def go_with(self, other: "_Common") -> Bools:
+    def go_with(self, other: _Common) -> Bools:
         """`[value, other value]`: whether the first brings the second, as the rest of this field's values do not."""
         shape = len(self.values) + 2, len(other.values) + 2
         table = np.bincount(self.places * shape[1] + other.places, minlength=np.prod(shape)).reshape(shape)[:-1, :-1]

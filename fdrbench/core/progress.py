@@ -2,12 +2,9 @@
 
 import sys
 from collections.abc import Iterable, Iterator
-from typing import TypeVar
-
-T = TypeVar("T")
 
 
-def track(steps: Iterable[T], description: str, total: int, show: bool | None = None) -> Iterator[T]:
+def track[T](steps: Iterable[T], description: str, total: int, show: bool | None = None) -> Iterator[T]:
     """Yield the steps under a bar on standard error. By default there is a bar only on a terminal."""
     if sys.stderr.isatty() if show is None else show:
         import typer

@@ -1,16 +1,14 @@
 """Check settings against a pydantic model, and explain every problem at once."""
 
 from collections.abc import Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 import pydantic
 
 from fdrbench.core.errors import InputError
 
-M = TypeVar("M", bound=pydantic.BaseModel)
 
-
-def validated(model: type[M], values: Mapping[str, Any], owner: str) -> M:
+def validated[M: pydantic.BaseModel](model: type[M], values: Mapping[str, Any], owner: str) -> M:
     """Build `model` from `values`. `owner` says in messages whose options they are."""
     try:
         return model.model_validate(dict(values))

@@ -22,7 +22,7 @@ class Population:
     twin: Ints
 
     @classmethod
-    def draw(cls, size: int, households: float, twins: float, rng: np.random.Generator) -> "Population":
+    def draw(cls, size: int, households: float, twins: float, rng: np.random.Generator) -> Population:
         people, lot = np.arange(size), rng.random(size)
         household = np.maximum.accumulate(np.where(lot < max(households, twins), 0, people))
         twin = np.maximum.accumulate(np.where(lot < twins, 0, people))

@@ -37,7 +37,7 @@ class Duplicates:
     identifying: bool
 
     @classmethod
-    def find(cls, pairs: Agreements, states: States, likeness: Floats) -> "Duplicates":
+    def find(cls, pairs: Agreements, states: States, likeness: Floats) -> Duplicates:
         """Duplication strikes rare records as often as common ones, and chance does not, so only rare ones count.
 
         1 / `likeness` is about the number of strangers who would be as alike by chance.

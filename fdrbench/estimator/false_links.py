@@ -58,7 +58,7 @@ class Estimator:
             {"date", "identifier"} & set(kinds) or kinds.count("name") >= _NAMES
         )
 
-    def allow_for(self, grouped: "Estimator") -> None:
+    def allow_for(self, grouped: Estimator) -> None:
         """Let the interval reach down to the estimate that takes alike records for one person's."""
         false = np.append(grouped.posterior.false[grouped._pair], 1.0)[grouped._of_link]
         seen, rows = self._of_link >= 0, len(self._base)

@@ -18,7 +18,7 @@ def fit_estimator(files: Files, base: Links, rules: Cleaner, comparer: Comparer 
     """`base` is best first, and `comparer` offers finished comparisons. A file that repeats people is grouped."""
     files = files.known
     fields, clean = graded_fields(files, base), cleaning(files, base, rules)
-    small, large = map(People.of, (files.small, files.large), files.orient(*files.people))
+    small, large = map(People.of, (files.small, files.large), files.orient(*files.people), strict=True)
     if comparer is None or not comparer.serves(small.typical, fields, clean):
         comparer = Comparer(small.typical, fields, clean)
     estimator = _fitted(comparer, base, (small, large))

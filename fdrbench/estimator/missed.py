@@ -31,7 +31,7 @@ class Unreturned:
     overlap: Overlap
 
     @classmethod
-    def find(cls, evidence: Evidence, true: Floats, linked: Ints, people: tuple[People, People]) -> "Unreturned":
+    def find(cls, evidence: Evidence, true: Floats, linked: Ints, people: tuple[People, People]) -> Unreturned:
         """`true` is each pair's chance of being so, and `linked` has each link's position among the pairs."""
         pairs = evidence.pairs
         sides = [(rows.of_record[each.of_record], row) for each, (rows, row) in zip(people, pairs.sides, strict=True)]

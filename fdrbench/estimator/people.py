@@ -26,7 +26,7 @@ class People:
     doubt: Floats
 
     @classmethod
-    def of(cls, records: pd.DataFrame, key: Ints | None = None) -> "People":
+    def of(cls, records: pd.DataFrame, key: Ints | None = None) -> People:
         of_record = np.arange(len(records)) if key is None else key
         return cls(records, of_record, "records" if key is None else "key", np.zeros(len(records)))
 

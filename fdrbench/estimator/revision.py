@@ -2,7 +2,6 @@
 
 from copy import deepcopy
 from dataclasses import asdict, replace
-from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -16,10 +15,8 @@ from fdrbench.estimator.missed import recall
 from fdrbench.estimator.summary import Audited
 from fdrbench.estimator.verdict import judge
 
-E = TypeVar("E", bound=Estimate)
 
-
-def audited(estimate: E, position: Array, match: Floats) -> E:
+def audited[E: Estimate](estimate: E, position: Array, match: Floats) -> E:
     """With reviewers' decisions on the links at these positions: 1, 0, or NaN for unsure. The majority decides."""
     _check_version(estimate)
     before, size = estimate.audit, len(estimate.links)
@@ -40,7 +37,7 @@ def audited(estimate: E, position: Array, match: Floats) -> E:
     return _recounted(replace(revised, summary=summary))
 
 
-def labelled(estimate: E, false: Floats, picked: bool) -> E:
+def labelled[E: Estimate](estimate: E, false: Floats, picked: bool) -> E:
     """With labels that were not drawn at random: for each link, 1 if it is false, 0 if true, and otherwise NaN."""
     _check_version(estimate)
     if "audit" in estimate.links or "labelled" in estimate.summary["diagnostics"]:
@@ -66,7 +63,7 @@ def _check_version(estimate: Estimate) -> None:
         raise InputError("This result is from a version before 0.4; estimate again, and add the decisions to that.")
 
 
-def _recounted(estimate: E) -> E:
+def _recounted[E: Estimate](estimate: E) -> E:
     scores = estimate.links[estimate.scale].to_numpy()
     curve, scan = (_table(estimate, table, scores) for table in (estimate.curve, estimate.scan))
     estimate = replace(estimate, curve=curve, scan=scan, links=estimate.links.assign(q_value=q_values(scores, scan)))

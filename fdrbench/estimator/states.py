@@ -21,7 +21,7 @@ class States:
     both_taken: Floats
 
     @classmethod
-    def of(cls, rows: tuple[Ints, Ints], odds: Floats, beliefs: Beliefs) -> "States":
+    def of(cls, rows: tuple[Ints, Ints], odds: Floats, beliefs: Beliefs) -> States:
         """`odds` favour each pair of (small, large) rows over both its records being single, and gave the `beliefs`."""
         small, large = (single[row] for single, row in zip(beliefs.single, rows, strict=True))
         match = beliefs.probability
@@ -34,9 +34,9 @@ class States:
         """The chance that both records are single, given that they are no match. Only this part rests on decoys."""
         return self.singles / np.maximum(1 - self.match, self.singles + 1e-300)
 
-    def with_relatives(self, share: Floats) -> "States":
+    def with_relatives(self, share: Floats) -> States:
         """With this share of each match taken for two singles."""
         return replace(self, match=self.match * (1 - share), singles=self.singles + self.match * share)
 
-    def __getitem__(self, pairs: Ints | slice) -> "States":
+    def __getitem__(self, pairs: Ints | slice) -> States:
         return States(*(state[pairs] for state in vars(self).values()))

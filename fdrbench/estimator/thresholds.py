@@ -32,7 +32,7 @@ def scan_thresholds(scores: Floats) -> Floats:
 def _shortened(cuts: Floats, distinct: Floats) -> Floats:
     """Round each cut down, by less than half of the way to the next lower of the `distinct` values."""
     gaps = np.diff(distinct, prepend=distinct[:1] - np.abs(distinct[:1]) / 5 - 2e-3)[np.searchsorted(distinct, cuts)]
-    return np.array(list(map(_shortest, (cuts - gaps / 2).tolist(), cuts.tolist())))
+    return np.array(list(map(_shortest, (cuts - gaps / 2).tolist(), cuts.tolist(), strict=True)))
 
 
 def _quantiles(scores: Floats, steps: int) -> Floats:

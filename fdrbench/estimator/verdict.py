@@ -3,14 +3,14 @@
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 import pandas as pd
 
 from fdrbench.core.wording import percent
 from fdrbench.estimator.summary import Audited, Diagnostics
 
-CurveRow: TypeAlias = pd.Series | Mapping[str, Any]
+type CurveRow = pd.Series | Mapping[str, Any]
 Level = Literal["sound", "doubtful", "undefined"]
 
 # As shares of the estimate. On real files, these mark most estimates that are over 30% off, and few good ones.

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import pydantic
 
@@ -47,7 +47,7 @@ class Configuration(pydantic.BaseModel, extra="forbid", frozen=True):
     threshold: pydantic.FiniteFloat
 
 
-ConfigurationLike: TypeAlias = Configuration | PathLike
+type ConfigurationLike = Configuration | PathLike
 
 
 def read_configuration(source: ConfigurationLike) -> Configuration:

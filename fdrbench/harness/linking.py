@@ -70,7 +70,7 @@ def _assigned(links: Links, files: Files, settings: Settings) -> Links:
     """Keep one partner for each record, or each person, as far as the settings ask."""
     if settings.assignment == "many-to-many":
         return links
-    left, right = map(_people, (links.small, links.large), files.orient(*files.people))
+    left, right = map(_people, (links.small, links.large), files.orient(*files.people), strict=True)
     single = files.orient(settings.assignment != "one-to-many", settings.assignment != "many-to-one")
     return links[assign(left, right, links.score, derive_seed(settings.seed, "ties"), single)]
 

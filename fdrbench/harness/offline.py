@@ -204,7 +204,7 @@ def _saved_draw(saved: SavedFolder, name: str, files: Files) -> Draw:
     def table(part: str) -> pd.DataFrame:
         try:
             return pd.read_parquet(saved.file(f"{name}-{part}.parquet"))
-        except (OSError, ValueError):
+        except OSError, ValueError:
             raise InputError(f"The key in {saved.path} is damaged; export again with the same seed.") from None
 
     decoys = table("decoys")

@@ -37,7 +37,7 @@ class Settings(pydantic.BaseModel, extra="forbid", frozen=True):
     def _one_or_several(cls, given: object) -> object:
         return given.split(",") if isinstance(given, str) else [given] if isinstance(given, Real) else given
 
-    def assigning(self, one_to_one: bool) -> "Settings":
+    def assigning(self, one_to_one: bool) -> Settings:
         """With both `assignment` and its short form settled. `one_to_one` is what the linker does unless asked."""
         if self.assignment and self.one_to_one not in (None, self.assignment == "one-to-one"):
             raise InputError(f"The assignment is {self.assignment}, and one_to_one says otherwise; give only one.")

@@ -3,7 +3,6 @@
 import difflib
 import unicodedata
 from collections.abc import Iterable
-from typing import TypeAlias
 
 import pandas as pd
 
@@ -12,7 +11,7 @@ from fdrbench.core.fields import KINDS
 from fdrbench.inputs.reading import both_sides
 
 #: The two files as they were read, by the labels that messages call them.
-Tables: TypeAlias = dict[str, pd.DataFrame]
+type Tables = dict[str, pd.DataFrame]
 
 #: The key of `DataFrame.attrs` that says that the column names are certainly no record.
 NAMED = "fdrbench_named"

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Protocol
 
 import pandas as pd
 import pyarrow as pa
@@ -25,7 +25,7 @@ class ArrowTable(Protocol):
     def __arrow_c_stream__(self, requested_schema: Any = None) -> Any: ...
 
 
-Source: TypeAlias = pd.DataFrame | ArrowTable | str | os.PathLike[str]
+type Source = pd.DataFrame | ArrowTable | str | os.PathLike[str]
 
 _FORMATS = "CSV, TSV, Parquet, Excel, Stata, SPSS or SAS"
 _PARQUET = (".parquet", ".pq")
@@ -89,7 +89,7 @@ def _read_file(path: Path, reading: Reading, wanted: set[str]) -> pd.DataFrame:
         if ending in formats.PACKAGES:
             return formats.read_package(path, reading.encoding, wanted)
         return read_delimited(path, reading.encoding, wanted)
-    except (Unreadable, MemoryError):
+    except Unreadable, MemoryError:
         raise
     except Exception as error:  # noqa: BLE001 (each library has its own errors, whose text may quote a record)
         cause = getattr(error, "strerror", None) or type(error).__name__

@@ -51,26 +51,26 @@ class Reading(pydantic.BaseModel, extra="forbid", frozen=True, coerce_numbers_to
     partial_labels: bool = False
 
     @classmethod
-    def of(cls, reading: "Reading | None", person: str | None) -> "Reading":
+    def of(cls, reading: Reading | None, person: str | None) -> Reading:
         """The options of a function that also takes `person` as an argument of its own."""
         return (reading or cls()).model_copy(update={"person": person} if person else {})
 
-    def for_ids(self) -> "Reading":
+    def for_ids(self) -> Reading:
         """With only the missing codes that name a column: 99 may be missing in every field, and still somebody's id."""
         return self.model_copy(update={"missing": [code for code in self.missing if ":" in code]})
 
-    def for_column(self, name: str) -> "Reading":
+    def for_column(self, name: str) -> Reading:
         """The options for reading one column alone."""
         names = {part.casefold() + ending for part in both_sides(name) for ending in ("", "_a", "_b")}
         recode = {column: codes for column, codes in self.recode.items() if column.casefold() in names}
         return self.model_copy(update={"ids": None, "person": None, "recode": recode})
 
-    def for_pairs(self) -> "Reading":
+    def for_pairs(self) -> Reading:
         """The options for a table of pairs. Where A and B differ in their encoding, it has UTF-8 or a third one."""
         encodings = self.encoding.split("=")
         return Reading(encoding="utf-8" if len(encodings) == 2 else encodings[-1].strip())
 
-    def per_file(self) -> tuple["Reading", "Reading"]:
+    def per_file(self) -> tuple[Reading, Reading]:
         """The options for A, and those for B."""
         given = {name: both_sides("=".join(v.split("=")[:2])) for name in _PER_FILE if (v := getattr(self, name))}
         a, b = (self.model_copy(update={name: pair[side] or None for name, pair in given.items()}) for side in (0, 1))
@@ -96,7 +96,7 @@ class Reading(pydantic.BaseModel, extra="forbid", frozen=True, coerce_numbers_to
         return recode
 
     @pydantic.model_validator(mode="after")
-    def _check(self) -> "Reading":
+    def _check(self) -> Reading:
         for name, choices in _CHOICES.items():
             if unknown := set(both_sides(getattr(self, name) or "")) - {"", *choices}:
                 known = ", ".join(map(repr, choices))

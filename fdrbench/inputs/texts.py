@@ -41,7 +41,7 @@ class Texts:
     written: Bools
 
     @classmethod
-    def of(cls, column: pd.Series, label: str = "") -> "Texts":
+    def of(cls, column: pd.Series, label: str = "") -> Texts:
         place = f"Column {column.name!r} of {label}"
         if holds_lists(column):
             column = column.map(lambda items: " ".join(map(_as_text, items)), na_action="ignore")
@@ -52,7 +52,7 @@ class Texts:
                 written[:-1] = [isinstance(value, str) for value in distinct]
             plain = stored or distinct.dtype.kind in "iu"
             values = pa.array(distinct if plain else list(map(_as_text, np.asarray(distinct, _scalars(distinct)))))
-        except (TypeError, UnicodeError, pa.ArrowException):
+        except TypeError, UnicodeError, pa.ArrowException:
             raise InputError(f"{place} holds bytes or other objects; give it text, numbers, dates or lists.") from None
         values = pa.chunked_array([values] if isinstance(values, pa.Array) else values).cast(pa.large_string())
         values = pa.concat_arrays([*values.chunks, pa.array([""], pa.large_string())])
@@ -72,7 +72,7 @@ class Texts:
         return np.bincount(self.codes, minlength=len(self.values)) * as_mask(pc.not_equal(self.values, ""))
 
     @cached_property
-    def sample(self) -> "Texts":
+    def sample(self) -> Texts:
         """Values from all through the file: enough to tell what sort of column this is."""
         present = self.codes[self.counts[self.codes] > 0]
         codes, used = pd.factorize(present[:: max(1, len(present) // _SAMPLE)])
@@ -83,7 +83,7 @@ class Texts:
         return self.values.take(self.codes)
 
     @property
-    def known(self) -> "Texts":
+    def known(self) -> Texts:
         """Without NA and its kin, for a column of numbers."""
         return self.rewritten(self.matching(NOT_AVAILABLE), "")
 
@@ -95,16 +95,16 @@ class Texts:
         """The share of the values that the chosen texts make up."""
         return float(self.counts[chosen].sum() / max(self.counts.sum(), 1))
 
-    def rewritten(self, chosen: Bools, values: pa.Array | str) -> "Texts":
+    def rewritten(self, chosen: Bools, values: pa.Array | str) -> Texts:
         return replace(self, values=pc.if_else(chosen, values, self.values)) if chosen.any() else self
 
-    def tidied(self) -> "Texts":
+    def tidied(self) -> Texts:
         """With one form for spaces, accents and apostrophes, and without spreadsheets' error cells."""
         odd = pc.or_(pc.invert(pc.ascii_is_printable(self.values)), pc.match_substring_regex(self.values, '  |^="'))
         tidy = replace(self, values=_mended(self.values, odd, _tidy))
         return tidy.rewritten(as_mask(pc.is_in(tidy.values, pa.array(_NEVER_VALUES))), "")
 
-    def without(self, codes: Sequence[str]) -> "Texts":
+    def without(self, codes: Sequence[str]) -> Texts:
         """With these codes blanked, in any letter case. NA and NULL spare the surnames Na and Null."""
         if not codes:
             return self

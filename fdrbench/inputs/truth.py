@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -16,7 +15,7 @@ from fdrbench.inputs.read import Source, read_table
 from fdrbench.inputs.reading import Reading
 from fdrbench.inputs.values import harmonise
 
-TruthLike: TypeAlias = Source | None
+type TruthLike = Source | None
 
 _PAIRS = "The table of true pairs"
 _FEWEST_REPEATED = 3
@@ -43,7 +42,7 @@ class Truth:
         a[self.a_row] = b[self.b_row] = True
         return a, b
 
-    def part(self, in_a: Bools, in_b: Bools) -> "Truth":
+    def part(self, in_a: Bools, in_b: Bools) -> Truth:
         """The labels of some of the records."""
 
         def inside(keys: Ints) -> tuple[Ints, Ints]:

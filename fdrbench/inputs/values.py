@@ -34,12 +34,12 @@ class Typed:
     unreadable: Sequence[Ints] = (np.empty(0, np.int64),) * 2
 
     @classmethod
-    def of(cls, values: Sequence[Array], columns: Sequence[Texts], unread: Sequence[Bools] = ()) -> "Typed":
+    def of(cls, values: Sequence[Array], columns: Sequence[Texts], unread: Sequence[Bools] = ()) -> Typed:
         """From the value of each text of each column, and which of those texts could not be read."""
         joined = pc.dictionary_encode(pa.array(np.concatenate(values), from_pandas=True), null_encoding="encode")
         return cls(joined.dictionary, _record_codes(joined.indices.to_numpy(), columns), True).lacking(unread, columns)
 
-    def lacking(self, unread: Sequence[Bools], columns: Sequence[Texts]) -> "Typed":
+    def lacking(self, unread: Sequence[Bools], columns: Sequence[Texts]) -> Typed:
         """With a note of the records whose texts could not be read."""
         records = [np.flatnonzero(chosen[texts.codes]) for chosen, texts in zip(unread, columns, strict=False)]
         return replace(self, unreadable=records, converted=False) if any(map(len, records)) else self
@@ -130,7 +130,7 @@ def _codes(texts: list[Texts], numeric: bool) -> Typed:
     if numeric and not any(numbers.has_codes(each) or numbers.not_numbers(each).any() for each in kept):
         return Typed.of(numbers.as_numbers(kept), kept, unread)
     kept = kept if numeric else list(map(numbers.bare_codes, kept))
-    typed = _one_spelling(list(map(numbers.with_zeros_restored, kept, kept[::-1])))
+    typed = _one_spelling(list(map(numbers.with_zeros_restored, kept, kept[::-1], strict=True)))
     return replace(typed, converted=numeric).lacking(unread, kept)
 
 

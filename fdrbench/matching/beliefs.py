@@ -66,10 +66,10 @@ class Pairing:
     large: Floats
 
     @classmethod
-    def fit(cls, comparison: Agreements, matched: tuple[Array, Array], groups: tuple[Ints, Ints]) -> "Pairing":
+    def fit(cls, comparison: Agreements, matched: tuple[Array, Array], groups: tuple[Ints, Ints]) -> Pairing:
         """`matched` counts each row's records that have a partner. Each group of rows has its own rate of that."""
         files = comparison.small, comparison.large
-        small, large = map(_match_rates, files, matched, groups)
+        small, large = map(_match_rates, files, matched, groups, strict=True)
         return cls(small / (1 - small + 1 / files[0].records), 1 / (files[1].records * (1 - large) + 1))
 
     def odds(self, pairs: Agreements) -> Floats:

@@ -55,11 +55,11 @@ class Agreements:
     #: For each field, the finer field that implies it, if there is one.
     parents: Ints
 
-    def __getitem__(self, pairs: Ints | slice) -> "Agreements":
+    def __getitem__(self, pairs: Ints | slice) -> Agreements:
         """Some of the pairs."""
         return replace(self, **{name: getattr(self, name)[pairs] for name in _BY_PAIR})
 
-    def joined(self, more: "Agreements") -> "Agreements":
+    def joined(self, more: Agreements) -> Agreements:
         """These pairs, and then more of the same rows."""
         both: dict[str, Any] = {name: np.concatenate([getattr(self, name), getattr(more, name)]) for name in _BY_PAIR}
         return replace(self, **both)

@@ -21,7 +21,7 @@ class Grams:
     starts: Ints
 
     @classmethod
-    def of(cls, texts: Array, size: int) -> "Grams":
+    def of(cls, texts: Array, size: int) -> Grams:
         """The runs of `size` letters in each text, padded once at both ends. An empty text has none."""
         lengths = np.fromiter(map(len, texts), np.int64, len(texts))
         starts = np.append(0, np.cumsum(np.where(lengths > 0, lengths + 3 - size, 0)))

@@ -17,7 +17,7 @@ class Memory:
     #: They may have room after the last pair, so that new rows need no copy of the old.
     columns: tuple[Array, ...]
 
-    def extended(self, more: "Memory") -> "Memory":
+    def extended(self, more: Memory) -> Memory:
         """With the rows of a memory that has no spare room. This overwrites any earlier extension."""
         end = int(self.starts[-1])
         columns = tuple(_written(own, end, new) for own, new in zip(self.columns, more.columns, strict=True))

@@ -22,7 +22,7 @@ class Rows:
     of_record: Ints
 
     @classmethod
-    def from_codes(cls, columns: list[Ints]) -> "Rows":
+    def from_codes(cls, columns: list[Ints]) -> Rows:
         codes = np.column_stack(columns)
         of_record, keys = pd.factorize(row_keys(codes))
         codes = codes[first_rows(of_record, len(keys))]

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
-from typing import Any, ClassVar, Generic, Literal, Self, TypeVar, cast
+from typing import Any, ClassVar, Literal, Self, cast
 
 import numpy as np
 import pandas as pd
@@ -37,10 +37,7 @@ class Options(pydantic.BaseModel):
     model_config = pydantic.ConfigDict(extra="forbid", frozen=True, arbitrary_types_allowed=True)
 
 
-OptionsT = TypeVar("OptionsT", bound=Options)
-
-
-class Plugin(Generic[OptionsT]):
+class Plugin[OptionsT: Options]:
     """What linkers and synthesisers share. The first line of a plugin's docstring describes it to users."""
 
     options_model: ClassVar[type[Options]] = Options
@@ -66,7 +63,7 @@ class Plugin(Generic[OptionsT]):
         return missing_packages(cls.requires)
 
 
-class Linker(Plugin[OptionsT], ABC):
+class Linker[OptionsT: Options](Plugin[OptionsT], ABC):
     """A linker plugin. It is built once, then called for the decoy-free run and for each repeat.
 
     Parameters
@@ -155,7 +152,7 @@ class Sample:
     donors: Ints | None = None
 
 
-class Synthesiser(Plugin[OptionsT], ABC):
+class Synthesiser[OptionsT: Options](Plugin[OptionsT], ABC):
     """A synthesiser plugin. It is fitted once, then sampled for each repeat.
 
     Parameters

@@ -22,7 +22,7 @@ def blame(role: Role, name: str, *records: pd.DataFrame) -> Iterator[None]:
     """Turn whatever a plugin raises into an error that names it, without the values of `records`."""
     try:
         yield
-    except (FdrbenchError, MemoryError):
+    except FdrbenchError, MemoryError:
         raise
     except (Exception, SystemExit) as error:  # noqa: BLE001
         found = _values_in("".join(traceback.format_exception(error, limit=0)), records)

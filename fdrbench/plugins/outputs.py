@@ -87,6 +87,6 @@ def _like(values: pd.Series, dtype: np.dtype[np.generic]) -> pd.Series | None:
         return values if pd.api.types.infer_dtype(values) in ("string", "empty") else None
     try:
         cast = values.astype(dtype)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return None
     return cast if dtype.kind != "i" or (cast == values.astype(np.float64)).all() else None

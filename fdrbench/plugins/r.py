@@ -5,7 +5,7 @@ import subprocess
 import sys
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
@@ -34,10 +34,7 @@ class ROptions(Options):
     verbose: bool = False
 
 
-ROptionsT = TypeVar("ROptionsT", bound=ROptions)
-
-
-class RPlugin(Plugin[ROptionsT]):
+class RPlugin[ROptionsT: ROptions](Plugin[ROptionsT]):
     """A base for linkers and synthesisers that call R."""
 
     options_model: ClassVar[type[Options]] = ROptions

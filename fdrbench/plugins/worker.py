@@ -59,7 +59,7 @@ class Worker:
             _send(request, process.stdin)
             timer.start()
             answer, error = pickle.loads(pickle.load(process.stdout))
-        except (EOFError, OSError, pickle.UnpicklingError):  # A broken pipe is EINVAL on Windows.
+        except EOFError, OSError, pickle.UnpicklingError:  # A broken pipe is EINVAL on Windows.
             self.stop()
             raise PluginError(
                 f"{self._label} ran past the time limit of {time_limit:g} s; raise the limit, or give it less to do."

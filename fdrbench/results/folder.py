@@ -14,7 +14,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from operator import methodcaller
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 from uuid import uuid4
 
 import pandas as pd
@@ -38,7 +38,7 @@ _RESULTS, KEY = ("estimate", "comparison", "tuning"), "a decoy key"
 
 PathLike = str | os.PathLike[str]
 #: A table, a text, or a function that writes to the path that it is given.
-Content: TypeAlias = pd.DataFrame | str | Callable[[Path], object]
+type Content = pd.DataFrame | str | Callable[[Path], object]
 
 
 def check_destination(path: PathLike, kind: str = "estimate") -> None:
@@ -61,7 +61,7 @@ def save_folder(path: PathLike, kind: str, summary: Mapping[str, Any], files: Ma
     return folder
 
 
-def add_files(saved: "SavedFolder", files: Mapping[str, Content]) -> None:
+def add_files(saved: SavedFolder, files: Mapping[str, Content]) -> None:
     """Add files to saved results, or renew some. They go when the results are replaced."""
     _commit(saved.path, _summary(saved.path) or {}, files)
 
@@ -120,7 +120,7 @@ class SavedFolder:
         lines = pyarrow.csv.ParseOptions(newlines_in_values=True)
         try:
             table = pyarrow.csv.read_csv(self.file(name), parse_options=lines, convert_options=options)
-        except (OSError, ValueError):
+        except OSError, ValueError:
             raise InputError(f"{self.path / name} is missing or was changed; save the results afresh.") from None
         return restored(table).to_pandas()
 
@@ -212,7 +212,7 @@ def _current(folder: Path, name: str) -> Path:
 def _summary(folder: Path) -> dict[str, Any] | None:
     try:
         summary = json.loads(_current(folder, SUMMARY).read_bytes())
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return None
     ours = isinstance(summary, dict) and summary.get("format") == "fdrbench" and summary.keys() >= set(_HEADER)
     return summary if ours else None

@@ -1,5 +1,7 @@
 """The one way to draw, save and open whatever fdrbench returns."""
 
+from __future__ import annotations  # So `inspect.signature` needs no import that is left until use.
+
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import fields
@@ -30,11 +32,11 @@ class Output(ABC):
         """What its figures show, by name."""
         return {}
 
-    def figures(self) -> dict[str, "Figure"]:
+    def figures(self) -> dict[str, Figure]:
         """Each chart as a matplotlib figure, by name."""
         return {name: self._draw(chart) for name, chart in self.charts().items()}
 
-    def plot(self) -> "Figure":
+    def plot(self) -> Figure:
         """The charts side by side, in one matplotlib figure."""
         return self._draw(*self.charts().values())
 
@@ -50,7 +52,7 @@ class Output(ABC):
 
         return {**figure_files(self.figures() if apart else {"figure": self.plot()}, formats)}
 
-    def _draw(self, *charts: Chart) -> "Figure":
+    def _draw(self, *charts: Chart) -> Figure:
         from fdrbench.report.drawing import draw
 
         if not charts:

@@ -1,5 +1,7 @@
 """The result of an estimate."""
 
+from __future__ import annotations  # So `inspect.signature` needs no import that is left until use.
+
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -160,7 +162,7 @@ class Result(Estimate, Reported):
     def charts(self) -> dict[str, Chart]:
         return estimate_charts(self)
 
-    def plot(self) -> "Figure":
+    def plot(self) -> Figure:
         """The curve with its interval and, given labels, estimated against true FDR."""
         return self._draw(*(chart for name, chart in self.charts().items() if name not in ("scores", "recall")))
 

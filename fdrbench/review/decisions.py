@@ -36,7 +36,7 @@ class Band:
     fingerprint: str
 
     @classmethod
-    def of(cls, result: Result, start: int, end: int) -> "Band":
+    def of(cls, result: Result, start: int, end: int) -> Band:
         return cls(start, end, fingerprint(result))
 
     def keys(self) -> list[str]:

@@ -104,7 +104,7 @@ def cluster(address: str) -> Iterator[Backend]:
     try:
         distributed.comm.get_address_host_port(address)  # A client takes a minute to give up on a malformed one.
         client = distributed.Client(address, set_as_default=False)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         raise InputError(
             f"No Dask scheduler answers at {address}; start one, and give it as tcp://HOST:PORT."
         ) from None

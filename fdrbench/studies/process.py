@@ -45,7 +45,7 @@ class StudyProcess:
         self._peak = 0
         threading.Thread(target=self._track_memory, daemon=True).start()
 
-    def warm_up(self, files: "Files") -> None:
+    def warm_up(self, files: Files) -> None:
         """Load fdrbench's own libraries and compiled loops, so that the first run is not charged for them."""
         from fdrbench.harness.estimating import estimate_files
         from fdrbench.harness.settings import Settings
@@ -53,7 +53,7 @@ class StudyProcess:
         with suppress(FdrbenchError):
             estimate_files(files, None, Settings.model_construct(repeats=1), progress=False)
 
-    def estimate(self, files: "Files", truth: "Truth | None", pickled_settings: bytes) -> "Result":
+    def estimate(self, files: Files, truth: Truth | None, pickled_settings: bytes) -> Result:
         """The result without its links, which a study has no use for."""
         from fdrbench.harness.estimating import estimate_files
 

@@ -42,7 +42,7 @@ class Store:
         try:
             saved = SavedFolder(self._place(run))
             tables = {name: pd.read_parquet(saved.file(f"{name}.parquet")) for name in _TABLES}
-        except (InputError, OSError, ValueError):
+        except InputError, OSError, ValueError:
             return None
         return Result(**tables, summary=cast(Summary, saved.summary))
 
@@ -54,7 +54,7 @@ class Store:
                 self._path.mkdir(parents=True, exist_ok=True)
                 (self._path / ".gitignore").write_text("*\n")
             save_folder(self._place(run), "a run of a study", result.summary, tables)
-        except (InputError, OSError):
+        except InputError, OSError:
             warnings.warn(f"Runs cannot be stored in {self._path}, so the study could not resume.", stacklevel=1)
 
     def _place(self, run: Run) -> Path:

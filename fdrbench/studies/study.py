@@ -4,7 +4,7 @@ import tomllib
 from collections.abc import Iterator, Mapping
 from itertools import product
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, TypeAlias, TypeVar
+from typing import Annotated, Any, Literal, Self
 
 import pydantic
 
@@ -17,9 +17,8 @@ from fdrbench.matching.assignment import Assignment
 from fdrbench.plugins.registry import name_of
 from fdrbench.results.folder import PathLike
 
-T = TypeVar("T")
 #: A list, or one value that stands for a list of itself.
-Several = Annotated[
+type Several[T] = Annotated[
     list[T],
     pydantic.BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value]),
     pydantic.Field(min_length=1),
@@ -117,7 +116,7 @@ class Study(Section, frozen=True):
     folder: Path = Path()
 
 
-StudyLike: TypeAlias = Study | Mapping[str, Any] | PathLike
+type StudyLike = Study | Mapping[str, Any] | PathLike
 
 
 def read_study(study: StudyLike) -> Study:

@@ -108,7 +108,7 @@ class _Candidate:
     sound: bool = False
 
     @classmethod
-    def within(cls, outcome: Outcome, max_fdr: float, lowest: float = -float("inf")) -> "_Candidate":
+    def within(cls, outcome: Outcome, max_fdr: float, lowest: float = -float("inf")) -> _Candidate:
         """The most links that meet the target with a sound estimate or, failing that, with a doubtful one."""
         if (result := outcome.result) is None:
             return cls(outcome)

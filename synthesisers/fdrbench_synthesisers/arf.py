@@ -32,7 +32,7 @@ class _Leaves:
     size: Ints
 
     @classmethod
-    def of(cls, leaves: Ints) -> "_Leaves":
+    def of(cls, leaves: Ints) -> _Leaves:
         """Arrange `leaves[tree, row]`."""
         keys = (leaves + np.arange(len(leaves))[:, None] * (leaves.max() + 1)).ravel()
         order, sizes = np.argsort(keys, kind="stable"), np.bincount(keys)

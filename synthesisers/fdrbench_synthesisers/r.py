@@ -9,12 +9,12 @@ import pydantic
 
 from fdrbench.core.arrays import first_rows, value_ranks
 from fdrbench.plugins.contracts import Sample, Synthesiser, from_donors
-from fdrbench.plugins.r import ROptions, ROptionsT, RPlugin, numbers_from_r
+from fdrbench.plugins.r import ROptions, RPlugin, numbers_from_r
 
 _SCRIPT = Path(__file__).with_name("r.R")
 
 
-class _RSynthesiser(RPlugin[ROptionsT], Synthesiser[ROptionsT]):
+class _RSynthesiser[ROptionsT: ROptions](RPlugin[ROptionsT], Synthesiser[ROptionsT]):
     #: The R script has the functions fit_<tool> and sample_<tool>.
     tool: ClassVar[str]
 

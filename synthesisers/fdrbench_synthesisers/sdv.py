@@ -15,7 +15,7 @@ from fdrbench.core.errors import InputError
 from fdrbench.core.fields import Field
 from fdrbench.core.limits import pair_limit
 from fdrbench.core.seeds import generator
-from fdrbench.plugins.contracts import Options, OptionsT, Sample, Synthesiser
+from fdrbench.plugins.contracts import Options, Sample, Synthesiser
 from fdrbench.plugins.importing import import_object
 from fdrbench.plugins.randomness import global_seed
 
@@ -23,7 +23,7 @@ _TABLE = "records"
 _BYTES_PER_CELL = 20
 
 
-class _Vault(Synthesiser[OptionsT]):
+class _Vault[OptionsT: Options](Synthesiser[OptionsT]):
     requires = ("sdv>=2,<3",)
 
     @abstractmethod

@@ -26,7 +26,7 @@ class Tree:
     rows: Ints
 
     @classmethod
-    def grow(cls, features: Ints, targets: Sequence[Ints], training: Ints, leaf_size: int) -> "Tree":
+    def grow(cls, features: Ints, targets: Sequence[Ints], training: Ints, leaf_size: int) -> Tree:
         """Split the `training` rows to predict the targets' classes, then drop every row into the tree."""
         columns = np.ascontiguousarray(features[training].T)
         order = np.argsort(columns.astype(np.int64) * len(training) + np.arange(len(training)), axis=1)

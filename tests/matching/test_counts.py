@@ -39,7 +39,9 @@ def assert_counts(comparison, expected):
 @given(two_tables())
 def test_pattern_counts_equal_brute_force(tables):
     a, b = tables
-    assert_counts(compare(a, b), [tuple(map(level, one, other)) for one in a.to_numpy() for other in b.to_numpy()])
+    assert_counts(
+        compare(a, b), [tuple(map(level, one, other, strict=True)) for one in a.to_numpy() for other in b.to_numpy()]
+    )
 
 
 def test_a_state_is_left_out_where_its_town_is_equal():
@@ -48,7 +50,7 @@ def test_a_state_is_left_out_where_its_town_is_equal():
     a, b = (pd.DataFrame({"state": town // 3, "town": town, "sex": rng.integers(2, size=200)}) for town in towns)
     b.loc[:10, "state"] = 1
     expected = [
-        (MISSING if one[1] == other[1] else level(one[0], other[0]), *map(level, one[1:], other[1:]))
+        (MISSING if one[1] == other[1] else level(one[0], other[0]), *map(level, one[1:], other[1:], strict=True))
         for one in a.to_numpy()
         for other in b.to_numpy()
     ]
