@@ -35,7 +35,7 @@ def reading_group(
     partial_labels: Annotated[
         bool, Option("--partial-labels", help="The file of true pairs covers only some of the records.")
     ] = False,
-) -> Reading:
+) -> "Reading":  # noqa: UP037 - The signature is read before the import.
     from fdrbench.inputs.reading import Reading
 
     return Reading(

@@ -27,7 +27,7 @@ def _difference(column: pd.Series, group: Bools, other: Bools) -> float:
     rank = np.argsort(np.argsort(-np.bincount(codes + 1), kind="stable"))
     categories = np.minimum(rank[codes + 1], _MOST_CATEGORIES + 1)
     p, q = (np.bincount(categories[rows], minlength=_MOST_CATEGORIES + 2) / rows.sum() for rows in (group, other))
-    return float(np.sqrt(max((p - q) @ np.linalg.solve(_pooled_covariance(p, q), p - q), 0)))
+    return float(np.sqrt(np.maximum((p - q) @ np.linalg.solve(_pooled_covariance(p, q), p - q), 0)))
 
 
 def _pooled_covariance(p: Floats, q: Floats) -> Floats:

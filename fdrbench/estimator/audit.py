@@ -112,8 +112,8 @@ class Audit:
     def _allocation(self, more: int) -> Ints:
         """Each stratum's reviews once there are `more`. Each goes where it cuts the variance most."""
         sizes, drawn = self._by_stratum(None), self._by_stratum(self.reviewed).astype(np.int64)
-        worth = np.sqrt(sizes * (self._by_stratum(self.chance * (1 - self.chance)) + HEDGE * sizes)).reshape(2, _BANDS)
-        worth = (worth / (worth.sum(axis=1, keepdims=True) + 1e-9) * [[1 - _BELOW], [_BELOW]]).ravel()
+        doubt = np.sqrt(sizes * (self._by_stratum(self.chance * (1 - self.chance)) + HEDGE * sizes)).reshape(2, _BANDS)
+        worth = (doubt / (doubt.sum(axis=1, keepdims=True) + 1e-9) * [[1 - _BELOW], [_BELOW]]).ravel()
         turns = [np.arange(done, min(size, done + more)) for done, size in zip(drawn, sizes, strict=True)]
         stratum, turn = np.repeat(np.arange(len(sizes)), list(map(len, turns))), np.concatenate(turns)
         best = np.argsort(np.sqrt(turn * (turn + 1.0) + 1e-9) / worth[stratum], kind="stable")[:more]

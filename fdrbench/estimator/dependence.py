@@ -72,7 +72,7 @@ class Dependence:
 
 def _bands(ranks: Ints, counts: Array) -> Ints:
     """Each value's band, from 1: its own if there are few, and otherwise one of neighbouring values. Missing is 0."""
-    position = np.unique(ranks[1:], return_inverse=True)[1]
+    position: Array = np.unique(ranks[1:], return_inverse=True)[1]
     totals = np.bincount(position, counts[1:])
     if len(totals) > MOST_BANDS:
         position = ((np.cumsum(totals) - totals / 2) * MOST_BANDS // (totals.sum() + 1))[position]

@@ -121,7 +121,7 @@ def _labelled(files: Simulation | None, size_a: int, size_b: int) -> tuple[Files
 
 def _mostly_true(links: Links, files: Files, truth: Truth) -> bool:
     best = links.best_first()[np.arange(min(len(links), len(truth) // 2))]
-    return len(best) > 0 and truth.holds(*files.orient(best.small, best.large)).mean() > 0.5
+    return len(best) > 0 and float(truth.holds(*files.orient(best.small, best.large)).mean()) > 0.5
 
 
 def _same(first: Links, second: Links) -> bool:

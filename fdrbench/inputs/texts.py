@@ -93,7 +93,7 @@ class Texts:
 
     def share(self, chosen: Bools) -> float:
         """The share of the values that the chosen texts make up."""
-        return float(self.counts[chosen].sum() / max(self.counts.sum(), 1))
+        return int(self.counts[chosen].sum()) / max(int(self.counts.sum()), 1)
 
     def rewritten(self, chosen: Bools, values: pa.Array | str) -> Texts:
         return replace(self, values=pc.if_else(chosen, values, self.values)) if chosen.any() else self

@@ -29,7 +29,7 @@ def all_pair_counts(small: Rows, large: Rows) -> Floats:
     """
     columns = np.concatenate([small.codes, large.codes]).T.copy()
     in_small = np.append(small.counts, np.zeros(len(large))).astype(np.float64)
-    in_large = np.append(np.zeros(len(small)), large.counts)
+    in_large: Floats = np.append(np.zeros(len(small)), large.counts)
     has_missing = _has_missing(small, large)
 
     def count(field: int, rows: Ints, group: Ints) -> Floats:

@@ -46,7 +46,7 @@ def automatic_rules(a: pd.DataFrame, b: pd.DataFrame, most_partners: float) -> l
 
     def crowding(rule: Sequence[str]) -> float:
         keys = rule_keys(small, small.iloc[:0], rule)[0]
-        return float(partners(keys, keys).sum() / max(np.count_nonzero(keys), 1))
+        return float(partners(keys, keys).sum()) / max(int(np.count_nonzero(keys)), 1)
 
     names = sorted(small.columns, key=lambda name: crowding([name]))
     rules = {}

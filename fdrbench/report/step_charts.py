@@ -41,7 +41,7 @@ def classes_chart(links: pd.DataFrame, scale: str, classes: Sequence[str], cuts:
     """The histogram of scores, by class."""
     edges = np.histogram_bin_edges(links[scale], _BINS)
     heights = {name: np.histogram(links.loc[links["class"] == name, scale], edges)[0] for name in classes}
-    across, top = np.repeat(edges, 2)[1:-1], max(height.max() for height in heights.values())
+    across, top = np.repeat(edges, 2)[1:-1], max(int(height.max()) for height in heights.values())
     series = [Series(name, across, np.repeat(height, 2), kind="area") for name, height in heights.items()]
     series += [Series(f"cut-off {cut:.4g}", [cut, cut], [1, top], kind="guide") for cut in cuts if np.isfinite(cut)]
     return Chart(
