@@ -122,7 +122,7 @@ def _calendar(year: Array, month: Array, day: Array) -> Array:
     """A month or a day of 0 is unknown. `core/dates.py` says how such dates, and impossible ones, are held."""
     years, day = (year - 1970).astype("datetime64[Y]"), day * (month > 0)
     months = years + (np.maximum(month, 1) - 1).astype("timedelta64[M]")
-    dates = months.astype("datetime64[D]") + np.maximum(day, 1) - 1
+    dates = months.astype("datetime64[D]") + (np.maximum(day, 1) - 1).astype("timedelta64[D]")
     dates = dates + np.select([month == 0, day == 0], [NO_MONTH, NO_DAY]).astype("timedelta64[s]")
     mistyped = years + (MISTYPED + 100 * month + day).astype("timedelta64[s]")
     return np.select([year == 0, (month > 12) | (dates.astype("datetime64[M]") != months)], [_NO_DATE, mistyped], dates)

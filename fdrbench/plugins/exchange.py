@@ -35,7 +35,7 @@ def _writable(column: pd.Series) -> pd.Series:
     """Dates without a time, whole numbers without an exponent, and lists as JSON."""
     if holds_lists(column):
         return column.map(lambda items: json.dumps(np.asarray(items).tolist(), default=str), na_action="ignore")
-    return column.astype("date32[pyarrow]") if column.dtype.kind == "M" else column.convert_dtypes(convert_string=False)
+    return column.astype("date32[pyarrow]") if column.dtype.kind == "M" else column.convert_dtypes()
 
 
 def read_pairs(path: Path) -> pd.DataFrame:
