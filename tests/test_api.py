@@ -31,11 +31,16 @@ def test_every_public_name_has_a_whole_docstring_and_is_in_the_reference(name):
     assert f"`{name}`" in REFERENCE
 
 
-@pytest.mark.parametrize("name", PUBLIC)
-def test_every_public_method_has_a_signature(name):
-    for method_name, method in inspect.getmembers(PUBLIC[name], inspect.isfunction):
-        if not method_name.startswith("_"):
-            assert "->" in str(inspect.signature(method))
+def test_every_public_method_has_a_signature():
+    methods = [
+        method
+        for value in PUBLIC.values()
+        for name, method in inspect.getmembers(value, inspect.isfunction)
+        if not name.startswith("_")
+    ]
+    assert fdrbench.Result.plot in methods
+    for method in methods:
+        assert "->" in str(inspect.signature(method)), method
 
 
 def test_the_reference_lists_the_arguments_of_estimate_and_every_command(command):
