@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from fdrbench.core.arrays import Bools
 from fdrbench.inputs.texts import holds_lists
 from fdrbench.inputs.values import Typed
 
@@ -36,9 +37,14 @@ def given_columns(columns: Sequence[pd.Series], typed: Typed, blanked: bool) -> 
     for gaps, unreadable in zip(missing, typed.unreadable, strict=False):
         gaps[unreadable] = False
     if from_files and families == {"string"}:
-        values = (np.where(gaps, np.array(None), column) for column, gaps in zip(given, missing, strict=True))
-        return [pd.Series(each, dtype=object) for each in values]
+        return list(map(_texts, given, missing, strict=True))
     return [column.mask(gaps) for column, gaps in zip(given, missing, strict=True)]
+
+
+def _texts(column: pd.Series, missing: Bools) -> pd.Series:
+    """With None where `missing`. Records with one text share its object, which saves most of the column's memory."""
+    codes, texts = pd.factorize(column)
+    return pd.Series(np.append(np.asarray(texts, object), np.array(None))[np.where(missing, -1, codes)], dtype=object)
 
 
 def _plain(column: pd.Series) -> pd.Series:
