@@ -4,7 +4,7 @@ The model refits it in every round of EM, on millions of rows with an offset and
 no offset, and statsmodels needs a dense design.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -17,11 +17,12 @@ _LONGEST_STEP = 1.0
 class Effects:
     """One effect on the log odds for each group of each term. A term gives every row its group, numbered from 0."""
 
-    def __init__(self, terms: Sequence[Ints] | Ints) -> None:
-        self._groups = np.asarray(terms, np.int32)
-        self._effects = np.zeros((len(terms), self._groups.max(initial=0) + 1))
+    def __init__(self, terms: Iterable[Ints]) -> None:
+        #: Most need only a byte a row.
+        self.terms = [groups.astype(np.min_scalar_type(groups.max(initial=0))) for groups in terms]
+        self._effects = [np.zeros(int(groups.max(initial=0)) + 1) for groups in self.terms]
         #: What each row's effects together multiply its odds by.
-        self.factors: Floats = np.ones(self._groups.shape[1])
+        self.factors: Floats = np.ones(len(self.terms[0]))
 
     def refit(self, odds: Floats, yes: Floats, no: Floats, ridge: float, sweeps: int) -> None:
         """Climb towards the maximum of sum(yes log p + no log(1 - p)) - ridge sum(effect^2) / 2.
@@ -34,7 +35,8 @@ class Effects:
         [3.0, 0.5]
         """
         for _ in range(sweeps):
-            for groups, effects in zip(self._groups, self._effects, strict=True):
+            for term, effects in zip(self.terms, self._effects, strict=True):
+                groups = term.astype(np.int64)
                 slope, curvature = _derivatives(groups, len(effects), odds, self.factors, yes, no)
                 step = np.clip((slope - ridge * effects) / (curvature + ridge), -_LONGEST_STEP, _LONGEST_STEP)
                 effects += step
@@ -42,7 +44,7 @@ class Effects:
 
     def factors_of(self, terms: Iterable[Ints]) -> Floats:
         """The factors of other rows, whose groups are numbered in the same way. A new group has no effect."""
-        known = np.pad(self._effects, ((0, 0), (0, 1)))
+        known = (np.append(effects, 0) for effects in self._effects)
         return np.exp(sum(effects.take(groups, mode="clip") for groups, effects in zip(terms, known, strict=True)))
 
 

@@ -1,5 +1,6 @@
 """Each record's prior chance of having a partner. Two files seldom come from one population."""
 
+from collections.abc import Iterator
 from itertools import combinations
 
 import numpy as np
@@ -29,8 +30,7 @@ class Propensity:
     def __init__(self, rows: Rows, profile: RowClasses, matches: float) -> None:
         self._counts = rows.counts
         half = np.random.default_rng(0).integers(2, size=len(rows))
-        self._terms = np.array([(2 * term + half).astype(np.int32) for term in _terms(rows, profile)])
-        self._effects, self._factors = Effects(self._terms), np.ones(len(rows))
+        self._effects, self._factors = Effects(2 * term + half for term in _terms(rows, profile)), np.ones(len(rows))
         self._level = (matches + 1) / (max(rows.records - matches, 0) + 1)
 
     @property
@@ -52,22 +52,22 @@ class Propensity:
             # The overall level has no penalty, so it is set from the totals.
             self._level *= (yes.sum() + 1) / (no.sum() + 1) * (expected + 1) / (self._counts.sum() - expected + 1)
             self._effects.refit(np.full(len(yes), self._level), yes, no, RIDGE, 1)
-        self._factors = self._effects.factors_of(term ^ 1 for term in self._terms)
+        self._factors = self._effects.factors_of(term ^ 1 for term in self._effects.terms)
 
 
-def _terms(rows: Rows, profile: RowClasses) -> list[Ints]:
+def _terms(rows: Rows, profile: RowClasses) -> Iterator[Ints]:
     """Groups of rows: by latent class, by missing values, by how common the row is, by each field, and by two."""
-    terms = [profile.classes, pd.factorize(row_keys(np.sign(rows.codes)))[0]]
+    yield from (profile.classes, pd.factorize(row_keys(np.sign(rows.codes)))[0])
     log_share, coarse = np.log(profile.lifts), []
     for k, codes in enumerate(rows.codes.T):
         counts = rows.value_counts(k, 1)
         holders = np.where(codes > 0, counts[codes], 0)
         log_share += np.log(np.where(codes > 0, holders / rows.records, 1))
         band, values = profile.bands[:, k], np.count_nonzero(counts[1:])
-        terms.append(band)
+        yield band
         if values < _FEW_VALUES:
             coarse.append(band if values <= MOST_BANDS else (band + 2) // 3)
         if values > MOST_BANDS:
-            terms += [np.frexp(holders)[1], pd.factorize(codes * (holders >= _FEWEST_HOLDERS))[0]]
-    terms += [one * (MOST_BANDS + 1) + other for one, other in combinations(coarse[:_MOST_CROSSED], 2)]
-    return [*terms, pd.factorize(np.floor(log_share))[0]]
+            yield from (np.frexp(holders)[1], pd.factorize(codes * (holders >= _FEWEST_HOLDERS))[0])
+    yield from (one * (MOST_BANDS + 1) + other for one, other in combinations(coarse[:_MOST_CROSSED], 2))
+    yield pd.factorize(np.floor(log_share))[0]

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from fdrbench.core.arrays import Floats, Ints, dot, in_threads
+from fdrbench.core.arrays import Array, Floats, Ints, dot, filled, in_threads
 from fdrbench.estimator.duplicates import Duplicates, duplicate_chances, left_apart
 from fdrbench.estimator.effects import Effects
 from fdrbench.estimator.people import People
@@ -18,7 +18,7 @@ from fdrbench.estimator.propensity import Propensity
 from fdrbench.estimator.reference import Evidence, Reference
 from fdrbench.estimator.relatives import could_be_relatives, relatives_share
 from fdrbench.estimator.states import States
-from fdrbench.matching.beliefs import propagate
+from fdrbench.matching.beliefs import Beliefs, propagate
 from fdrbench.matching.levels import DIFFERENT
 
 #: The prior precision of an effect on the log odds, for decoys of weight 1, and the rounds of EM. Both were fitted.
@@ -72,10 +72,9 @@ class Posterior:
 
 def calibrate(reference: Reference, evidence: Evidence, people: tuple[People, People]) -> Posterior:
     """Equations 3 to 6, by EM from the reference model's own posterior."""
-    pairs, count, link = evidence.pairs, evidence.candidates, evidence.of_link
+    pairs, link = evidence.pairs, evidence.of_link
     rows, counts = (pairs.small_row, pairs.large_row.astype(np.int32)), (pairs.small.counts, pairs.large.counts)
-    prior = reference.pairing.odds(pairs)
-    odds = evidence.ratios * prior
+    odds = evidence.ratios * reference.pairing.odds(pairs)
     beliefs = propagate(rows, counts, odds, _FULL_SWEEPS)
     states = States.of(rows, odds, beliefs)
     uncalibrated, duplicates = states.match[link], Duplicates.find(pairs, states, evidence.likeness)
@@ -84,32 +83,16 @@ def calibrate(reference: Reference, evidence: Evidence, people: tuple[People, Pe
         left_apart(file, spare * pairs.copies, states.match * pairs.copies, likeness)
         for file, spare in zip(people, (states.large_taken, states.small_taken), strict=True)
     ]
-    strangers = pairs.copies / (1 + apart[1] * likeness)
+    del states
 
-    small = Propensity(pairs.small, reference.profiles[0], reference.model.matches)
-    large = Propensity(pairs.large, reference.profiles[1], reference.model.matches)
-    # The regression has a row for each pair, and then one for each candidate as a decoy's pair.
-    ratios, pair = np.append(evidence.ratios, evidence.decoy_ratios), np.append(np.arange(len(odds)), np.arange(count))
-    effects, weight = Effects(_terms(pairs.patterns[0][pair], ratios * prior[pair])), 1.0
-    differs = (pairs.levels == DIFFERENT).any(axis=1)
-    floor = RELATIVES * differs * np.minimum(prior, _MOST_PRIOR / pairs.large.records)
-    ratios = 1 / (1 / ratios + floor[pair])
+    regression = _Regression(reference, evidence, strangers=pairs.copies / (1 + apart[1] * likeness))
     for number in range(ROUNDS):
-        _refit((small, large), beliefs.single)
-        partnered = small.odds[rows[0]]
-        offset = ratios * (partnered / large.singles[rows[1]])[pair]
-        weights = np.minimum(1 / partnered, _MOST_WEIGHT)
-        decoys = states.small_taken * strangers * weights
-        telling = decoys * odds / (1 + odds)
-        weight = dot(telling, weights) / (telling.sum() + 1e-9)
-        # Links that are no candidates take no part: the linker chose them, and no decoy's pairs were chosen so.
-        yes, no = np.zeros((2, len(pair)))
-        yes[:count], no[len(odds) :] = (states.match * pairs.copies)[:count], decoys[:count]
-        effects.refit(offset, yes, no, RIDGE * max(weight, 1), sweeps=2)
-        odds = (offset * effects.factors)[: len(odds)]
+        odds = regression.refit(odds, beliefs)
         beliefs = propagate(rows, counts, odds, _SWEEPS if number < ROUNDS - 1 else _FULL_SWEEPS, beliefs)
-        states = States.of(rows, odds, beliefs)
+    weight = regression.weight
+    del regression
 
+    states = States.of(rows, odds, beliefs)
     share = relatives_share(pairs, states.match * pairs.copies, reference.personal)
     relatives, states = (states.match * share)[link], states.with_relatives(share)
     duplicate = duplicate_chances(states, apart, likeness)
@@ -129,8 +112,49 @@ def calibrate(reference: Reference, evidence: Evidence, people: tuple[People, Pe
     )
 
 
-def _refit(files: tuple[Propensity, Propensity], single: tuple[Floats, Floats]) -> None:
-    in_threads(lambda side: files[side].refit(single[side]), 2)
+class _Regression:
+    """Matches against the decoys' pairs. It has a row for each pair, and then one for each candidate as a decoy's."""
+
+    def __init__(self, reference: Reference, evidence: Evidence, strangers: Floats) -> None:
+        """`strangers` are each pair's copies, less those that a duplicate explains."""
+        self._pairs = pairs = evidence.pairs
+        self._candidates, self._strangers = evidence.candidates, strangers
+        self._files = [
+            Propensity(rows, profile, reference.model.matches)
+            for rows, profile in zip((pairs.small, pairs.large), reference.profiles, strict=True)
+        ]
+        ratios, prior = np.append(evidence.ratios, evidence.decoy_ratios), reference.pairing.odds(pairs)
+        self._effects = Effects(_terms(self._twice(pairs.patterns[0]), ratios * self._twice(prior)))
+        differs = (pairs.levels == DIFFERENT).any(axis=1)
+        floor = RELATIVES * differs * np.minimum(prior, _MOST_PRIOR / pairs.large.records)
+        self._ratios = 1 / (1 / ratios + self._twice(floor))
+        #: How many singles a typical decoy stands for.
+        self.weight = 1.0
+
+    def refit(self, odds: Floats, beliefs: Beliefs) -> Floats:
+        """The pairs' next odds, from their last and the beliefs that those gave."""
+        pairs, count, (small, large) = self._pairs, self._candidates, self._files
+        in_threads(lambda side: self._files[side].refit(beliefs.single[side]), 2)
+        decoys = self._decoys(odds, beliefs)
+        offset = self._twice(small.odds[pairs.small_row] / large.singles[pairs.large_row]) * self._ratios
+        # Links that are no candidates take no part: the linker chose them, and no decoy's pairs were chosen so.
+        yes, no = np.zeros((2, len(offset)))
+        yes[:count], no[len(odds) :] = (beliefs.probability * pairs.copies)[:count], decoys[:count]
+        self._effects.refit(offset, yes, no, RIDGE * max(self.weight, 1), sweeps=2)
+        return offset[: len(odds)] * self._effects.factors[: len(odds)]
+
+    def _decoys(self, odds: Floats, beliefs: Beliefs) -> Floats:
+        """How many pairs of singles each pair stands for as a decoy's. It also sets `weight`."""
+        rows = self._pairs.small_row, self._pairs.large_row
+        taken = filled(lambda part: States.of(rows, odds, beliefs, part).small_taken, len(odds))
+        weights = np.minimum(1 / self._files[0].odds, _MOST_WEIGHT)[rows[0]]
+        decoys = taken * self._strangers * weights
+        telling = decoys * odds / (1 + odds)
+        self.weight = dot(telling, weights) / (telling.sum() + 1e-9)
+        return decoys
+
+    def _twice(self, by_pair: Array) -> Array:
+        return np.append(by_pair, by_pair[: self._candidates])
 
 
 def _terms(pattern: Ints, odds: Floats) -> list[Ints]:

@@ -21,11 +21,11 @@ class States:
     both_taken: Floats
 
     @classmethod
-    def of(cls, rows: tuple[Ints, Ints], odds: Floats, beliefs: Beliefs) -> States:
+    def of(cls, rows: tuple[Ints, Ints], odds: Floats, beliefs: Beliefs, part: slice = slice(None)) -> States:
         """`odds` favour each pair of (small, large) rows over both its records being single, and gave the `beliefs`."""
-        small, large = (single[row] for single, row in zip(beliefs.single, rows, strict=True))
-        match = beliefs.probability
-        singles = np.minimum(match / odds, np.minimum(small, large))
+        small, large = (single[row[part]] for single, row in zip(beliefs.single, rows, strict=True))
+        match = beliefs.probability[part]
+        singles = np.minimum(match / odds[part], np.minimum(small, large))
         both_taken = np.maximum(1 - match - small - large + singles, 0)
         return cls(match, singles, large - singles, small - singles, both_taken)
 
