@@ -111,8 +111,12 @@ class FellegiSunter(Linker[FellegiSunterOptions]):
     def _fit(self, comparer: Comparer, large: pd.DataFrame, found: Agreements) -> Fit:
         frequencies = value_frequencies(found) if self.options.term_frequencies else None
         model = fit_blocked(found) if self.options.preset else fit_model(found)
-        ratios = likelihood_ratios(found, model, frequencies)
-        return model, found, filled(lambda part: (odds := ratios[part] * model.prior_odds) / (1 + odds), len(ratios))
+
+        def probability(part: slice) -> Floats:
+            odds = likelihood_ratios(found[part], model, frequencies) * model.prior_odds
+            return odds / (1 + odds)
+
+        return model, found, filled(probability, len(found.levels))
 
 
 def _evidence(found: Agreements) -> float:

@@ -2,6 +2,7 @@
 
 import sys
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -45,7 +46,7 @@ def link(name, linkers, synthesiser):
         decoys = runner.decoys = decoys or runner.decoys
         try:
             trial = runner.start()
-            trials[linker] = runner.extend(trial, repeats_needed(trial, fitted(trial), settings))
+            trials[linker] = runner.extend(trial, repeats_needed(trial, partial(fitted, trial), settings))
         except PluginError as error:
             print(f"{name} is left out for {linker}: {str(error)[:80]}", file=sys.stderr)
     return trials

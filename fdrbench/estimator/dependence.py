@@ -37,8 +37,8 @@ class Dependence:
     def __init__(self, comparer: Comparer, comparison: Agreements, frequencies: Floats) -> None:
         small, large = comparison.small, comparison.large
         self._small, self._large = np.zeros_like(small.codes), np.zeros_like(large.codes)
-        for k, vocabulary in enumerate(comparer.vocabularies):
-            band = _bands(vocabulary.ranks, large.value_counts(k, len(vocabulary)))
+        for k, values in enumerate(comparison.values):
+            band = _bands(comparer.vocabularies[k].ranks[:values], large.value_counts(k, values))
             self._small[:, k], self._large[:, k] = band[small.codes[:, k]], band[large.codes[:, k]]
         self._frequencies = frequencies[np.arange(len(frequencies)), small.codes]
         place = np.random.default_rng(0).permutation(large.records)

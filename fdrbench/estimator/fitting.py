@@ -19,8 +19,10 @@ def fit_estimator(files: Files, base: Links, rules: Cleaner, comparer: Comparer 
     files = files.known
     fields, clean = graded_fields(files, base), cleaning(files, base, rules)
     small, large = map(People.of, (files.small, files.large), files.orient(*files.people), strict=True)
-    if comparer is None or not comparer.serves(small.typical, fields, clean):
-        comparer = Comparer(small.typical, fields, clean)
+    if comparer and not comparer.serves(small.typical, fields, clean):
+        comparer.make_room()
+        comparer = None
+    comparer = comparer or Comparer(small.typical, fields, clean)
     estimator = _fitted(comparer, base, (small, large))
     signs, ungrouped = estimator.posterior.duplicates, np.array([each.basis == "records" for each in (small, large)])
     if not any(spare := ungrouped & (signs.clear | signs.suspected)):
@@ -40,5 +42,7 @@ def fit_estimator(files: Files, base: Links, rules: Cleaner, comparer: Comparer 
 
 def _fitted(comparer: Comparer, base: Links, people: tuple[People, People]) -> Estimator:
     links, of_link = screen(base, found := comparer.compare(people[1].typical), people)
+    comparer.make_room()
     reference = Reference(comparer, people[1].typical, found, between_people(links, *people)[0])
+    del found
     return Estimator(reference, base, people, links, of_link)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from fdrbench.core.arrays import PAIRS_PER_TASK, Bools, Floats, Ints
+from fdrbench.core.arrays import PAIRS_PER_TASK, Bools, Floats, Ints, in_chunks
 from fdrbench.core.links import Links
 from fdrbench.estimator.crossings import crossing_rate, uncrossed
 from fdrbench.estimator.crowding import crowding, expected_sharing, others_sharing
@@ -19,7 +19,7 @@ from fdrbench.matching.beliefs import fit_beliefs
 from fdrbench.matching.comparer import Agreements, Comparer
 from fdrbench.matching.counts import level_totals
 from fdrbench.matching.levels import EQUAL
-from fdrbench.matching.model import fit_model, likelihood_ratios, starting_m
+from fdrbench.matching.model import Model, fit_model, likelihood_ratios, starting_m
 
 # A pair with lower odds adds nothing to any sum. Among very many pairs, the bar is higher, to bound time and memory.
 _LEAST_ODDS, _LEAST_AMONG_MANY, _MANY_PAIRS = 1e-4, 1e-2, 2_000_000
@@ -57,8 +57,7 @@ class Reference:
         m = starting_m(found.fields, level_totals(found), found.small.records)
         start = replace(fit_model(found), m=m, restrained=False)
         if many := len(found.levels) > _MANY_PAIRS:
-            odds = likelihood_ratios(found, start, frequencies) * start.prior_odds
-            found = found[np.flatnonzero(odds * found.copies > _LEAST_AMONG_MANY / 5)]
+            found = _hopeful(found, start, frequencies)
         candidates, found = len(found.levels), self._with_links(found, links)[0]
         lifts, classes = self._dependence.lifts(found), (self.profiles[0].classes, self.profiles[1].classes)
         fit = fit_beliefs(found, start, frequencies, lifts, classes)
@@ -136,3 +135,13 @@ class Reference:
         frequencies = np.pad(self._frequencies, ((0, 0), (0, new)))
         frequencies[frequencies == 0] = 1 / self._candidates.large.records
         return likelihood_ratios(pairs, self.model, frequencies)
+
+
+def _hopeful(found: Agreements, model: Model, frequencies: Floats) -> Agreements:
+    """The pairs whose odds a better fit might lift past the bar for very many."""
+
+    def hopeful(part: slice) -> Bools:
+        odds = likelihood_ratios(pairs := found[part], model, frequencies) * model.prior_odds
+        return odds * pairs.copies > _LEAST_AMONG_MANY / 5
+
+    return found[np.flatnonzero(np.concatenate(in_chunks(hopeful, len(found.levels), PAIRS_PER_TASK)))]

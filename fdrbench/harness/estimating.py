@@ -1,5 +1,7 @@
 """The two jobs, on files that are already read."""
 
+from functools import cache, partial
+
 import pandas as pd
 
 from fdrbench.core.files import Files
@@ -17,12 +19,13 @@ def estimate_files(files: Files, truth: Truth | None, settings: Settings, progre
     runner = Runner(files, settings, progress)
     settings = runner.linking.settings
     trial = runner.start()
-    estimator = fitted(trial, runner.linking.linker.comparisons())
+    # Large files need no estimator to settle the repeats. It then comes last, and takes over the linker's memory.
+    estimator = cache(partial(fitted, trial, runner.linking.linker.comparisons()))
     trial = runner.extend(trial, repeats_needed(trial, estimator, settings))
-    result = assess(trial, settings, truth, estimator)
+    result = assess(trial, settings, truth, estimator())
     while more_repeats_help(result):
         trial = runner.extend(trial, min(2 * len(trial.runs), MOST_REPEATS))
-        result = assess(trial, settings, truth, estimator)
+        result = assess(trial, settings, truth, estimator())
     return result
 
 

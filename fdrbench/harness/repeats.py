@@ -1,6 +1,7 @@
 """How many times to link with decoys."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
@@ -19,17 +20,19 @@ _NEGLIGIBLE_NOISE = 0.25
 _MOST_DECOYS_PER_RECORD = 16
 
 
-def repeats_needed(trial: Trial, estimator: Estimator, settings: Settings) -> int:
+def repeats_needed(trial: Trial, estimator: Callable[[], Estimator], settings: Settings) -> int:
     """As many as were asked for, or else as the interval needs.
 
     It is settled before any decoy is drawn. To stop once the decoys look quiet would favour runs with few decoy links.
     """
     if settings.repeats:
         return settings.repeats
+    per_repeat = settings.decoys_for(len(trial.files.large))
+    if per_repeat >= _MOST_DECOYS:
+        return 1
     usual = 0.5 if trial.scale == "probability" and trial.base.score.max(initial=0) >= 0.5 else -math.inf
-    decoys = estimator.decoys_needed(min(settings.thresholds or [usual]), _NEGLIGIBLE_NOISE)
-    repeats = np.clip(decoys, _FEWEST_DECOYS, _MOST_DECOYS) / settings.decoys_for(len(trial.files.large))
-    return min(math.ceil(repeats), _MOST_BY_DEFAULT)
+    decoys = estimator().decoys_needed(min(settings.thresholds or [usual]), _NEGLIGIBLE_NOISE)
+    return min(math.ceil(np.clip(decoys, _FEWEST_DECOYS, _MOST_DECOYS) / per_repeat), _MOST_BY_DEFAULT)
 
 
 def more_repeats_help(result: Result) -> bool:

@@ -40,67 +40,66 @@ class NeighbourIndex:
         self._gains = [np.log2(rows.records / np.maximum(count, 1)) for count in counts]
         bits = np.array([-np.log2(((count / rows.records) ** 2).sum()) for count in counts])
         self._orderings = choose_orderings(bits, np.log2(len(rows) / _WINDOW))
-        keys = self._sort_keys(rows.codes)
-        self._order = np.argsort(keys, axis=1, kind="stable").astype(np.int32)
-        self._sorted = np.take_along_axis(keys, self._order, axis=1)
-        self._equal_rows = pd.Index(rows.keys)
+        self._order = np.empty((len(self._orderings), len(rows)), np.int32)
+        self._sorted = np.empty(self._order.shape, np.uint64)
+
+        def sort(ordering: int) -> None:
+            keys = self._sort_keys(rows.codes, ordering)
+            self._order[ordering] = np.argsort(keys, kind="stable")
+            self._sorted[ordering] = keys[self._order[ordering]]
+
+        in_threads(sort, len(self._orderings))
 
     def search(self, codes: Ints, keys: Array, traits: Ints) -> tuple[Ints, Ints]:
         """Candidate pairs as (indexed row, position in `codes`), grouped by the second."""
-        sort_keys = self._sort_keys(codes)
+        places = np.empty((len(codes), len(self._orderings)), np.int32)
 
-        def locate(ordering: int) -> Ints:
+        def locate(ordering: int) -> None:
             # Looking keys up in ascending order keeps the searches in cache.
-            order = np.argsort(sort_keys[ordering])
-            places = np.empty(len(codes), np.int32)
-            places[order] = np.searchsorted(self._sorted[ordering], sort_keys[ordering, order])
-            return places
+            order = np.argsort(sort_keys := self._sort_keys(codes, ordering))
+            places[order, ordering] = np.searchsorted(self._sorted[ordering], sort_keys[order])
 
-        places = np.column_stack(in_threads(locate, len(self._orderings)))
+        in_threads(locate, len(self._orderings))
         # Values that the indexed file lacks are as rare as its missing values would be if it had none.
         unseen = np.log2(self._rows.records)
-        gains = np.column_stack(
-            [np.append(gain, unseen).take(codes[:, k], mode="clip") for k, gain in enumerate(self._gains)]
-        )
-        twin = self._equal_rows.get_indexer(keys)
+        by_value, twin = [np.append(gain, unseen) for gain in self._gains], pd.Index(self._rows.keys).get_indexer(keys)
         least = min(unseen, float(sum(gain[1:].max(initial=0) for gain in self._gains))) + _LEAST_ODDS
-        strong = gains.sum(axis=1, where=(codes > 0) & (self._parents == NO_PARENT)) - _SHORTFALL
-        strong = np.minimum(strong, unseen if len(self._rows) >= _LARGE_INDEX else least)
+        enough = unseen if len(self._rows) >= _LARGE_INDEX else least
 
         # Rows that are neighbours in one order share most candidates, which then stay in cache.
         turns, best = np.argsort(places[:, 0]), np.empty((len(codes), _MOST_KEPT), np.int32)
 
         def search_chunk(chunk: slice) -> None:
-            part = turns[chunk]
+            own = codes[part := turns[chunk]]
+            gains = np.column_stack([gain.take(own[:, k], mode="clip") for k, gain in enumerate(by_value)])
+            strong = gains.sum(axis=1, where=(own > 0) & (self._parents == NO_PARENT)) - _SHORTFALL
             best[part] = _best_neighbours(
                 places[part],
                 twin[part],
-                gains[part],
+                gains,
                 self._order,
-                (self._rows.codes, codes[part]),
+                (self._rows.codes, own),
                 (self._traits, traits[part]),
                 self._kinds,
                 self._reach,
                 self._parents,
                 least,
-                strong[part],
+                np.minimum(strong, enough),
             )
 
         in_chunks(search_chunk, len(codes))
         found = best >= 0
         return best[found], np.repeat(np.arange(len(codes)), found.sum(axis=1))
 
-    def _sort_keys(self, codes: Ints) -> Array:
-        """For each ordering, the rows' value ranks packed into 64 bits, leading fields first."""
-        ranks = [vocabulary.ranks[codes[:, k]].astype(np.uint64) for k, vocabulary in enumerate(self._vocabularies)]
-        keys = np.zeros((len(self._orderings), len(codes)), np.uint64)
-        for key, ordering in zip(keys, self._orderings, strict=True):
-            room = 64
-            for k in ordering:
-                room -= self._vocabularies[k].rank_bits
-                key |= ranks[k] << np.uint64(room) if room >= 0 else ranks[k] >> np.uint64(-room)
-                if room <= 0:
-                    break
+    def _sort_keys(self, codes: Ints, ordering: int) -> Array:
+        """The rows' value ranks packed into 64 bits, with the ordering's leading fields first."""
+        keys, room = np.zeros(len(codes), np.uint64), 64
+        for k in self._orderings[ordering]:
+            ranks = self._vocabularies[k].ranks.view(np.uint64)[codes[:, k]]
+            room -= self._vocabularies[k].rank_bits
+            keys |= ranks << np.uint64(room) if room >= 0 else ranks >> np.uint64(-room)
+            if room <= 0:
+                break
         return keys
 
 

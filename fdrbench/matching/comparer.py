@@ -31,10 +31,12 @@ from fdrbench.matching.rows import Rows, member_pairs
 from fdrbench.matching.rules import BlockingRules
 from fdrbench.matching.vocabulary import Vocabulary, has_full_name
 
-_BY_PAIR = ("small_row", "large_row", "levels", "pattern_keys")
+_BY_PAIR = ("small_row", "large_row", "levels")
 _CHANCE_PAIRS = 300_000
 # Each repeat brings new decoys, so without a bound the memory would grow with the number of repeats.
 _MOST_FILES_REMEMBERED = 2
+# Fewer pairs than this take too little memory to be worth the risk of another search.
+_WORTH_FREEING = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -47,8 +49,7 @@ class Agreements:
     small_row: Ints
     large_row: Ints
     levels: Array
-    pattern_keys: Array
-    #: The number of value codes of each field.
+    #: The number of value codes of each field, less those that only later files brought.
     values: tuple[int, ...]
     #: For each field, the share of unequal values that reach each graded level by chance.
     chance: Floats
@@ -89,7 +90,7 @@ class Agreements:
     @cached_property
     def patterns(self) -> tuple[Ints, Array]:
         """Each pair's pattern number, and the levels of each pattern."""
-        pattern, keys = pd.factorize(self.pattern_keys, sort=True, size_hint=1024)
+        pattern, keys = pd.factorize(row_keys(self.levels), sort=True, size_hint=1024)
         return pattern, self.levels[first_rows(pattern, len(keys))]
 
     def positions(self, keys: Ints) -> Ints:
@@ -142,13 +143,13 @@ class Comparer:
         """Compare the pairs that pass the blocking rules, or the automatic candidates."""
         rows = self.rows_of(large)
         memory = self._memories.get(rules) or self._compute(rows.codes, rows.keys, rules)
-        known = memory.keys.get_indexer(rows.keys)
+        known = pd.Index(memory.keys).get_indexer(rows.keys)
         if len(new := np.flatnonzero(known < 0)):
             known[new] = len(memory.keys) + np.arange(len(new))
             memory = memory.extended(self._compute(rows.codes[new], rows.keys[new], rules))
         if len(memory.keys) <= _MOST_FILES_REMEMBERED * len(rows):
             self._memories[rules] = memory
-        large_row, small_row, levels, pattern_keys = memory.pairs_of(known)
+        large_row, small_row, levels = memory.pairs_of(known)
         return Agreements(
             self.fields,
             self.rows,
@@ -156,18 +157,24 @@ class Comparer:
             small_row,
             large_row,
             levels,
-            pattern_keys,
-            tuple(map(len, self.vocabularies)),
+            tuple(
+                int(max(self.rows.codes[:, k].max(), rows.codes[:, k].max(initial=0))) + 1
+                for k in range(len(self.fields))
+            ),
             self._chance_against(rows),
             self.parents,
         )
 
+    def make_room(self) -> None:
+        """Free what only `compare` needs, if that is much. Another call would build it again."""
+        if sum(memory.starts[-1] for memory in self._memories.values()) > _WORTH_FREEING:
+            self._memories.clear()
+            vars(self).pop("_index", None)
+
     def of_pairs(self, comparison: Agreements, small_row: Ints, large_row: Ints) -> Agreements:
         """A comparison of the same rows, for these pairs of them."""
         levels = self.levels((comparison.small.codes, comparison.large.codes), (small_row, large_row))
-        return replace(
-            comparison, small_row=small_row, large_row=large_row, levels=levels, pattern_keys=row_keys(levels)
-        )
+        return replace(comparison, small_row=small_row, large_row=large_row, levels=levels)
 
     def rows_of(self, frame: pd.DataFrame) -> Rows:
         """A file's distinct rows, in this comparer's codes."""
@@ -211,8 +218,7 @@ class Comparer:
                     small_row, row = (pairs & 0xFFFFFFFF).astype(np.int32), pairs >> 32
         levels = self.levels((self.rows.codes, codes), (small_row, row))
         starts = np.append(0, np.cumsum(np.bincount(row, minlength=len(codes))))
-        pattern_keys = np.concatenate(in_chunks(lambda part: row_keys(levels[part]), len(levels)))
-        return Memory(pd.Index(keys), starts, (small_row, levels, pattern_keys))
+        return Memory(keys, starts, (small_row, levels))
 
     def _rough_levels(self, codes: tuple[Ints, Ints], rows: tuple[Ints, Ints]) -> Array:
         left, right = rows[0].astype(np.int32, copy=False), rows[1].astype(np.int64, copy=False)

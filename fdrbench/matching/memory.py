@@ -3,16 +3,15 @@
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
-from fdrbench.core.arrays import Array, Ints, in_threads, ranges
+from fdrbench.core.arrays import Array, Ints, in_chunks, ranges
 
 
 @dataclass(frozen=True)
 class Memory:
     """The row with the key at position r owns pairs `starts[r]` to `starts[r + 1]` of each column."""
 
-    keys: pd.Index
+    keys: Array
     starts: Ints
     #: They may have room after the last pair, so that new rows need no copy of the old.
     columns: tuple[Array, ...]
@@ -21,14 +20,23 @@ class Memory:
         """With the rows of a memory that has no spare room. This overwrites any earlier extension."""
         end = int(self.starts[-1])
         columns = tuple(_written(own, end, new) for own, new in zip(self.columns, more.columns, strict=True))
-        return Memory(self.keys.append(more.keys), np.append(self.starts, more.starts[1:] + end), columns)
+        return Memory(np.append(self.keys, more.keys), np.append(self.starts, more.starts[1:] + end), columns)
 
     def pairs_of(self, rows: Ints) -> list[Array]:
         """For the pairs of these rows in turn: the position in `rows`, and then each column."""
         lengths = self.starts[rows + 1] - self.starts[rows]
-        pairs = ranges(self.starts[rows], lengths)
-        columns = in_threads(lambda k: self.columns[k].take(pairs, axis=0), len(self.columns))
-        return [np.repeat(np.arange(len(rows)), lengths), *columns]
+        starts, position = np.append(0, np.cumsum(lengths)), np.repeat(np.arange(len(rows)), lengths)
+        if np.array_equal(rows, np.arange(len(rows))):
+            return [position, *(column[: starts[-1]] for column in self.columns)]
+        taken = [np.empty((starts[-1], *column.shape[1:]), column.dtype) for column in self.columns]
+
+        def take(part: slice) -> None:
+            pairs, start = ranges(self.starts[rows[part]], lengths[part]), starts[part.start]
+            for into, column in zip(taken, self.columns, strict=True):
+                into[start : start + len(pairs)] = column.take(pairs, axis=0)
+
+        in_chunks(take, len(rows))
+        return [position, *taken]
 
 
 def _written(column: Array, start: int, more: Array) -> Array:

@@ -1,3 +1,5 @@
+from functools import partial
+
 import pandas as pd
 import pytest
 
@@ -48,3 +50,30 @@ def test_a_pairwise_linker_gives_the_same_result_from_the_decoys_alone(size_a):
     assert [min(pair) for pair in sizes[1:]] == [max(size_a, 1200) // 10] * 2
     assert result.curve["decoy_links"].any()
     pd.testing.assert_frame_equal(result.curve, whole.curve)
+
+
+class NewStates(fdrbench.Synthesiser):
+    def fit(self, records):
+        self.records = records
+
+    def sample(self, size, rng):
+        drawn = self.records.sample(size, random_state=rng, ignore_index=True)
+        return fdrbench.Sample(drawn.assign(state=drawn["state"] + 1))
+
+
+def test_the_estimate_is_the_same_whether_it_is_fitted_before_the_decoys_or_after():
+    files = fdrbench.simulate("nltcs", size_a=600, size_b=900)
+    a, b = (file.assign(state=file["state"] % 10 * 2) for file in (files.a, files.b))
+    estimate = partial(fdrbench.estimate, a, b, ["birth_date:date", "sex", "state"], synthesiser=NewStates)
+    before = estimate()
+    after = estimate(repeats=before.summary["settings"]["repeats"])
+    pd.testing.assert_frame_equal(before.links, after.links, check_exact=True)
+
+
+def test_freeing_the_comparisons_changes_nothing(monkeypatch):
+    files = fdrbench.simulate("names", size_a=600, size_b=900)
+    kept = fdrbench.estimate(files.a, files.b, files.fields)
+    monkeypatch.setattr("fdrbench.matching.comparer._WORTH_FREEING", 0)
+    freed = fdrbench.estimate(files.a, files.b, files.fields)
+    pd.testing.assert_frame_equal(kept.links, freed.links, check_exact=True)
+    pd.testing.assert_frame_equal(kept.curve, freed.curve, check_exact=True)
