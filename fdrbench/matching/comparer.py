@@ -157,10 +157,7 @@ class Comparer:
             small_row,
             large_row,
             levels,
-            tuple(
-                int(max(self.rows.codes[:, k].max(), rows.codes[:, k].max(initial=0))) + 1
-                for k in range(len(self.fields))
-            ),
+            tuple(int(max(self.rows.codes[:, k].max(), own.max(initial=0))) + 1 for k, own in enumerate(rows.codes.T)),
             self._chance_against(rows),
             self.parents,
         )
@@ -221,9 +218,13 @@ class Comparer:
         return Memory(keys, starts, (small_row, levels))
 
     def _rough_levels(self, codes: tuple[Ints, Ints], rows: tuple[Ints, Ints]) -> Array:
-        left, right = rows[0].astype(np.int32, copy=False), rows[1].astype(np.int64, copy=False)
         traits = tuple(self._small_traits if each is self.rows.codes else self._traits(each) for each in codes)
-        return rough_levels(left, right, codes, (traits[0], traits[1]), self._kinds, self._reach)
+
+        def of(part: slice) -> Array:
+            left, right = rows[0][part].astype(np.int32, copy=False), rows[1][part].astype(np.int64, copy=False)
+            return rough_levels(left, right, codes, (traits[0], traits[1]), self._kinds, self._reach)
+
+        return np.concatenate(in_chunks(of, len(rows[0]), PAIRS_PER_TASK))
 
     def _traits(self, codes: Ints) -> Ints:
         return np.column_stack([vocabulary.traits[codes[:, k]] for k, vocabulary in enumerate(self.vocabularies)])
