@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from fdrbench.core.arrays import Bools
-from fdrbench.inputs.texts import holds_lists
+from fdrbench.inputs.texts import factorized, holds_lists
 from fdrbench.inputs.values import Typed
 
 #: The key of `DataFrame.attrs` that marks a table from a file, and says whether its format stores each column's type.
@@ -43,7 +43,7 @@ def given_columns(columns: Sequence[pd.Series], typed: Typed, blanked: bool) -> 
 
 def _texts(column: pd.Series, missing: Bools) -> pd.Series:
     """With None where `missing`. Records with one text share its object, which saves most of the column's memory."""
-    codes, texts = pd.factorize(column)
+    codes, texts = factorized(column)
     return pd.Series(np.append(np.asarray(texts, object), np.array(None))[np.where(missing, -1, codes)], dtype=object)
 
 

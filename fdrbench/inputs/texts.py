@@ -46,7 +46,7 @@ class Texts:
         if holds_lists(column):
             column = column.map(lambda items: " ".join(map(_as_text, items)), na_action="ignore")
         try:
-            codes, distinct = pd.factorize(column)
+            codes, distinct = factorized(column)
             written = np.full(len(distinct) + 1, stored := pd.api.types.infer_dtype(distinct) == "string")
             if distinct.dtype.kind == "O" and not stored:
                 written[:-1] = [isinstance(value, str) for value in distinct]
@@ -116,6 +116,11 @@ class Texts:
         records = np.flatnonzero(chosen[self.codes])
         many = f"{len(records):,} values" if len(records) > 1 else "a value"
         raise InputError(f"{self.place} has {many} {problem}, first in record {records[0] + 1:,}; {fix}.")
+
+
+def factorized(column: pd.Series) -> tuple[Ints, pd.Index]:
+    """`pd.factorize`, with texts compared by Arrow, since pandas compares Python's only as far as a NUL."""
+    return pd.factorize(column.astype("string[pyarrow]") if pd.api.types.infer_dtype(column) == "string" else column)
 
 
 def holds_lists(column: pd.Series) -> bool:

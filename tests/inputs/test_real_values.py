@@ -173,3 +173,14 @@ def test_every_real_file_runs_with_the_suggested_fields(data, name):
     fields = fdrbench.profile(paths[0], paths[-1]).fields
     files, _ = load_files(paths[0], paths[-1], fields)
     assert len(fdrbench.link(files.a[:1500], files.b[:1500], fields)) > 0
+
+
+@pytest.mark.parametrize("saved", [False, True])
+def test_texts_that_differ_only_after_a_nul_stay_apart(saved, tmp_path):
+    names = ["ann\0e", "ann\0a", "ann", "bob"]
+    source = pd.DataFrame({"name": pd.Series(names * 3, dtype=object), "number": range(12)})
+    if saved:
+        source.to_csv(source := tmp_path / "a.csv", index=False)
+    files, _ = load_files(source, source, "name:name,number")
+    assert files.a["name"].tolist() == ["anne", "anna", "ann", "bob"] * 3
+    assert files.given[0].records["name"].tolist() == names * 3
