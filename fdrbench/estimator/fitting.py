@@ -44,5 +44,6 @@ def _fitted(comparer: Comparer, base: Links, people: tuple[People, People]) -> E
     links, of_link = screen(base, found := comparer.compare(people[1].typical), people)
     comparer.make_room()
     reference = Reference(comparer, people[1].typical, found, between_people(links, *people)[0])
+    # The reference has kept the few candidates that matter, and the calibration needs the room.
     del found
     return Estimator(reference, base, people, links, of_link)

@@ -83,6 +83,7 @@ def calibrate(reference: Reference, evidence: Evidence, people: tuple[People, Pe
         left_apart(file, spare * pairs.copies, states.match * pairs.copies, likeness)
         for file, spare in zip(people, (states.large_taken, states.small_taken), strict=True)
     ]
+    # The regression is an estimate's peak of memory, so it is never held together with the states.
     del states
 
     regression = _Regression(reference, evidence, strangers=pairs.copies / (1 + apart[1] * likeness))

@@ -62,7 +62,8 @@ class NeighbourIndex:
         in_threads(locate, len(self._orderings))
         # Values that the indexed file lacks are as rare as its missing values would be if it had none.
         unseen = np.log2(self._rows.records)
-        by_value, twin = [np.append(gain, unseen) for gain in self._gains], pd.Index(self._rows.keys).get_indexer(keys)
+        by_value = [np.append(gain, unseen) for gain in self._gains]
+        twin = pd.Index(self._rows.keys).get_indexer(keys)
         least = min(unseen, float(sum(gain[1:].max(initial=0) for gain in self._gains))) + _LEAST_ODDS
         enough = unseen if len(self._rows) >= _LARGE_INDEX else least
 
